@@ -4,35 +4,34 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
-/** Imports run one way: a folder may import only from those in the rows below its own. */
+/** A folder may import only from those before it. */
 const LAYERS = [
-  ["ui", "batch-page"],
-  ["editor"],
-  ["workers", "document", "controls", "dataset"],
-  ["photo"],
-  ["engine", "latent"],
-  ["model"],
+  "base",
+  "image",
+  "networks",
+  "confignet",
+  "vision",
+  "edits",
+  "render",
+  "document",
+  "dataset",
+  "editor",
+  "app",
 ];
 
-const layering = LAYERS.flatMap((row, level) =>
-  row.map((folder) => {
-    const barred = LAYERS.slice(0, level + 1)
-      .flat()
-      .filter((other) => other !== folder);
-    const allowed = folder === "workers" ? ["dataset"] : [];
-    const regex = `^(\\.\\./)+(${[...barred.filter((other) => !allowed.includes(other)), "api", "cli"].join("|")})(/|$)`;
-    return {
-      files: [`src/${folder}/**`],
-      ignores: ["**/*.test.ts"],
-      rules: {
-        "no-restricted-imports": [
-          "error",
-          { patterns: [{ regex, message: "Imports run one way: see docs/architecture.md." }] },
-        ],
-      },
-    };
-  }),
-);
+const layering = LAYERS.map((folder, level) => {
+  const regex = `^(\\.\\./)+(${[...LAYERS.slice(level + 1), "cli", "bench", "mien"].join("|")})(/|$)`;
+  return {
+    files: [`src/${folder}/**`],
+    ignores: ["**/*.test.ts"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        { patterns: [{ regex, message: "Imports run one way: see docs/architecture.md." }] },
+      ],
+    },
+  };
+});
 
 export default defineConfig(
   { ignores: ["dist", "cli/dist", ".cache", "training", "test-results"] },
@@ -45,6 +44,6 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/no-floating-promises": "error", "@typescript-eslint/no-unsafe-assignment": "error" },
   },
-  { files: ["src/ui/**"], extends: [reactHooks.configs.flat.recommended] },
+  { files: ["src/app/**"], extends: [reactHooks.configs.flat.recommended] },
   layering,
 );

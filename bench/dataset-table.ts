@@ -1,19 +1,19 @@
 // Draws a small data set for each way of varying an identity, and prints the report's figures as a Markdown table.
+import "@tensorflow/tfjs-backend-wasm";
 import { parseArgs } from "node:util";
 import * as tf from "@tensorflow/tfjs";
-import "@tensorflow/tfjs-backend-wasm";
+import { IDENTITY } from "../src/base/geometry";
+import { mean, range } from "../src/base/maths";
+import { RealEncoder } from "../src/confignet/real-encoder";
 import { measure } from "../src/dataset/measure";
 import { type DatasetInput, parseDatasetOptions } from "../src/dataset/options";
 import { planDataset } from "../src/dataset/plan";
 import { type Report, ReportBuilder } from "../src/dataset/report";
 import { decimal, degrees, percent, spread } from "../src/dataset/report-page";
-import { createPlan } from "../src/engine/plan";
-import { TfjsGenerator } from "../src/engine/tfjs/generator";
-import { RealEncoder } from "../src/engine/tfjs/real-encoder";
-import { mean, range } from "../src/model/maths";
-import { IDENTITY } from "../src/photo/geometry";
-import { framePixels } from "../src/photo/pixels";
-import { Pyramid } from "../src/photo/pyramid";
+import { Pyramid } from "../src/image/pyramid";
+import { framePixels } from "../src/networks/frame";
+import { createPlan } from "../src/networks/plan";
+import { TfjsGenerator } from "../src/networks/tfjs/generator";
 import { gan, model } from "./latent-gan";
 import { manifest, readNetwork, readWeights } from "./node";
 

@@ -1,5 +1,4 @@
-import type { Generator } from "../src/engine/plan";
-import type { Latent } from "../src/model/parameters";
+import type { Generator, Latent } from "../src/networks/plan";
 import { readJson } from "./node";
 import { readPixels } from "./pixels";
 

@@ -1,7 +1,7 @@
 // The wasm backend has no gradient for a convolution's kernel. This one lets a machine without a GPU measure what
 // refining all weights achieves.
 import * as tf from "@tensorflow/tfjs-core";
-import { range } from "../src/model/maths";
+import { range } from "../src/base/maths";
 
 type Attributes = tf.Conv2DBackpropFilterAttrs & tf.Conv2DBackpropInputAttrs & { pad: tf.backend_util.ExplicitPadding };
 

@@ -1,7 +1,7 @@
 // The shipped latent GAN and the model that it belongs to, for benchmarks and tests that run in Node.
 import { readFileSync } from "node:fs";
-import { parseLatentGan } from "../src/latent/new-face";
-import { decodeWeights } from "../src/model/weights";
+import { parseLatentGan } from "../src/confignet/new-face";
+import { decodeWeights } from "../src/networks/weights";
 import { readJson, readModel } from "./node";
 
 export const model = readModel();

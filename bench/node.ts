@@ -1,10 +1,10 @@
 // The model and a GPU, for benchmarks and tests that run in Node.
 import { existsSync, readFileSync } from "node:fs";
 import { create, globals } from "webgpu";
-import { type Model, createModel } from "../src/latent/model";
-import { type Manifest, parseManifest } from "../src/model/manifest";
-import { type Weights, decodeWeights } from "../src/model/weights";
-import { type FaceNetworks, type Network, parseNetwork } from "../src/photo/faces/networks";
+import { type Model, createModel } from "../src/confignet/model";
+import { type Manifest, parseManifest } from "../src/confignet/manifest";
+import { type Weights, decodeWeights } from "../src/networks/weights";
+import { type FaceNetworks, type Network, parseNetwork } from "../src/vision/networks";
 
 export const readJson = (path: string): unknown => JSON.parse(readFileSync(path, "utf8"));
 

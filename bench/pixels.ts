@@ -1,5 +1,5 @@
 import sharp from "sharp";
-import type { Pixels } from "../src/photo/pixels";
+import type { Pixels } from "../src/image/pixels";
 
 export async function readPixels(file: string | Buffer): Promise<Pixels> {
   const { data, info } = await sharp(file)

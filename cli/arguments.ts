@@ -2,8 +2,8 @@
 import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { uniq } from "es-toolkit";
-import type { FaceChoice } from "../src/batch-page/photos";
-import { BACKENDS } from "../src/workers/render/scene";
+import type { FaceChoice } from "./page/photos";
+import { BACKENDS } from "../src/render/scene";
 
 /** Each job holds its own copy of the networks. */
 const MOST_JOBS_UNASKED = 4;

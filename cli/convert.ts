@@ -5,7 +5,7 @@ import pMap from "p-map";
 import { makeWritable, openFile, writeWhole } from "./disk";
 import { type Job, assignOutputs, listInputs } from "./outputs";
 import { Progress, UsageError, blame, counted, failFile, rate, warn } from "./terminal";
-import type { Workshop } from "./workshop";
+import type { BrowserPool } from "./browser-pool";
 
 export interface OutputOptions {
   out: string;
@@ -24,7 +24,7 @@ export async function planJobs(paths: string[], out: string, extensionFor: (exte
 
 /** Returns how many were made, and a line that sums it up. */
 export async function convertAll(
-  workshop: Workshop,
+  pool: BrowserPool,
   jobs: Job[],
   { out, overwrite, skipExisting }: OutputOptions,
   convert: Converter,
@@ -59,11 +59,11 @@ export async function convertAll(
     jobs,
     (job) =>
       run(job).catch((error: unknown) => {
-        if (workshop.closed) throw error;
+        if (pool.closed) throw error;
         failFile(job.input, error);
         progress.count("passed");
       }),
-    { concurrency: workshop.concurrency },
+    { concurrency: pool.concurrency },
   );
   const { made, passed } = progress;
   const others = `${skipped ? `, ${skipped} skipped` : ""}${passed > skipped ? `, ${passed - skipped} failed` : ""}`;

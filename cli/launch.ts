@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Browser } from "playwright-core";
-import type { BackendName } from "../src/workers/render/scene";
+import type { BackendName } from "../src/render/scene";
 import { findBrowser } from "./browser";
 
 /** No host name resolves, so the browser can reach nothing but the command's own server. */

@@ -1,10 +1,10 @@
 // The edit that `mien edit` is asked for, checked before any photo is read.
 import { uniq } from "es-toolkit";
-import type { FaceChoice, Recipe } from "../src/batch-page/photos";
-import { type Theta, factorOf } from "../src/model/parameters";
+import type { FaceChoice, Recipe } from "./page/photos";
+import { type Theta, factorOf } from "../src/confignet/parameters";
 import { openFile } from "./disk";
 import { UsageError, blame, warn } from "./terminal";
-import type { Workshop } from "./workshop";
+import type { BrowserPool } from "./browser-pool";
 
 export interface RecipeOptions {
   set?: Theta;
@@ -21,9 +21,9 @@ function unknownParameter(id: string, known: string[]): UsageError {
   return new UsageError(`There is no parameter named "${id}". There are ${choices.join(", ")}.`);
 }
 
-export async function readRecipe(workshop: Workshop, options: RecipeOptions): Promise<Recipe> {
+export async function readRecipe(pool: BrowserPool, options: RecipeOptions): Promise<Recipe> {
   const { set = {}, preset, presetName, link, face = [0], refine = false } = options;
-  const known = new Map((await workshop.call("parameters")).map((parameter) => [parameter.id, parameter]));
+  const known = new Map((await pool.call("parameters")).map((parameter) => [parameter.id, parameter]));
   for (const [id, value] of Object.entries(set)) {
     const parameter = known.get(id);
     if (!parameter) throw unknownParameter(id, [...known.keys()]);
@@ -33,10 +33,10 @@ export async function readRecipe(workshop: Workshop, options: RecipeOptions): Pr
   if (presetName !== undefined && preset === undefined) throw new UsageError("--preset-name needs --preset.");
   const ofPreset = (path: string) =>
     openFile(path)
-      .then((file) => workshop.call("presetDifferences", file, presetName))
+      .then((file) => pool.call("presetDifferences", file, presetName))
       .catch(blame(path));
   const differences = {
-    ...(link === undefined ? {} : await workshop.call("linkDifferences", link).catch(blame("--link"))),
+    ...(link === undefined ? {} : await pool.call("linkDifferences", link).catch(blame("--link"))),
     ...(preset === undefined ? {} : await ofPreset(preset)),
   };
   for (const id of Object.keys(differences)) if (!known.has(id)) warn(`"${id}" is not a parameter, and is ignored.`);

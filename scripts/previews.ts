@@ -1,13 +1,12 @@
 // Draws a model folder's examples into its previews/: `npm run previews -- MODEL_DIR`.
-import { mkdirSync } from "node:fs";
 import "@tensorflow/tfjs-backend-wasm";
+import { mkdirSync } from "node:fs";
 import * as tf from "@tensorflow/tfjs-core";
 import sharp from "sharp";
 import { readJson, readManifest, readWeights } from "../bench/node";
-import { createPlan } from "../src/engine/plan";
-import { TfjsGenerator } from "../src/engine/tfjs/generator";
-import type { Latent } from "../src/model/parameters";
-import { framePixels } from "../src/photo/pixels";
+import { framePixels } from "../src/networks/frame";
+import { type Latent, createPlan } from "../src/networks/plan";
+import { TfjsGenerator } from "../src/networks/tfjs/generator";
 import { userPath } from "./user-path";
 
 const folder = process.argv[2] ? userPath(process.argv[2]) : "public/models";

@@ -3,7 +3,7 @@ import { chromium } from "playwright-core";
 import sharp from "sharp";
 import { findBrowser } from "../cli/browser";
 import { serve } from "../cli/serve";
-import type {} from "../src/api";
+import type {} from "../src/app/script-api";
 
 const { url } = await serve("dist", 0);
 const browser = await chromium.launch({ executablePath: findBrowser() });

@@ -1,5 +1,5 @@
 import { requestAdapter } from "../bench/node";
-import { requestDevice } from "../src/engine/webgpu/device";
+import { requestDevice } from "../src/networks/webgpu/device";
 
 const adapter = await requestAdapter();
 if (!adapter && process.env.CI) throw new Error("CI must have a WebGPU adapter: see .ci/run.");

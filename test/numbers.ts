@@ -1,4 +1,4 @@
-import { createRandom } from "../src/latent/random";
+import { createRandom } from "../src/base/random";
 
 export const noise = (length, seed) =>
   Float32Array.from(createRandom("test", seed).normals(length), (value) => value / 3);

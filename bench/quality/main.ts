@@ -3,19 +3,18 @@ import { mkdirSync, readdirSync } from "node:fs";
 import { join, parse } from "node:path";
 import { parseArgs } from "node:util";
 import sharp from "sharp";
-import { both } from "../../src/controls/dials";
-import { type Frame, HAIR_MASK } from "../../src/engine/plan";
-import { dot } from "../../src/latent/vectors";
-import { mean, range } from "../../src/model/maths";
-import { FRAME } from "../../src/model/mesh";
-import type { Theta } from "../../src/model/parameters";
-import { embed } from "../../src/photo/faces/judge";
-import { steadyLandmarks } from "../../src/photo/faces/landmarker";
-import { FRAME_RECT, createField, frameField, gridOver, scalarField, valueAt } from "../../src/photo/fields/field";
-import { scaling } from "../../src/photo/geometry";
-import { framePixels } from "../../src/photo/pixels";
-import { Pyramid } from "../../src/photo/pyramid";
-import { REFINE_STEPS, type Scope, createRefiner } from "../../src/photo/refine";
+import { FRAME_RECT, createField, gridOver, scalarField, valueAt } from "../../src/base/field";
+import { scaling } from "../../src/base/geometry";
+import { mean, range } from "../../src/base/maths";
+import { FRAME } from "../../src/base/mesh";
+import { dot } from "../../src/base/vectors";
+import type { Theta } from "../../src/confignet/parameters";
+import { REFINE_STEPS, type Scope, createRefiner } from "../../src/confignet/refine";
+import { both } from "../../src/edits/controls/dials";
+import { Pyramid } from "../../src/image/pyramid";
+import { type Frame, HAIR_MASK, frameField, framePixels } from "../../src/networks/frame";
+import { embed } from "../../src/vision/judge";
+import { steadyLandmarks } from "../../src/vision/landmarker";
 import { registerKernelGradient } from "../kernel-gradient";
 import { readJson, readNetwork } from "../node";
 import { readPixels } from "../pixels";
@@ -63,15 +62,15 @@ const rgbOf = (frame: Frame): Float32Array =>
 const bytesOf = (rgb: Float32Array) =>
   Uint8ClampedArray.from({ length: 4 * FRAME ** 2 }, (_, i) => (i % 4 === 3 ? 255 : 255 * rgb[i - (i >> 2)]));
 
-function aligned({ portrait, frame }: Sitting, rgb: Float32Array): Aligned {
+function toAligned({ aligned, frame }: Sitting, rgb: Float32Array): Aligned {
   const picture = new Pyramid({ width: FRAME, height: FRAME, data: bytesOf(rgb) });
   const drawn = frameField(frame);
   const hair = scalarField(GRID, (x, y) => valueAt(drawn, x, y, HAIR_MASK));
-  return { rgb: createField(GRID, 3, rgb), mesh: steadyLandmarks(networks.landmarks, picture, portrait.mesh), hair };
+  return { rgb: createField(GRID, 3, rgb), mesh: steadyLandmarks(networks.landmarks, picture, aligned.mesh), hair };
 }
 
-async function refinedPicture({ face, crop, portrait }: Sitting, scope: Scope): Promise<Float32Array> {
-  const refiner = createRefiner(plan, weights, encoder, { latent: face.origin, crop, mesh: portrait.mesh }, scope);
+async function refinedPicture({ face, crop, aligned }: Sitting, scope: Scope): Promise<Float32Array> {
+  const refiner = createRefiner(plan, weights, encoder, { latent: face.origin, crop, mesh: aligned.mesh }, scope);
   for (let step = 0; step < REFINE_STEPS; step++) await refiner.step();
   const { z, weights: tuned } = await refiner.result();
   refiner.dispose();
@@ -108,14 +107,14 @@ for (const file of readdirSync(folder).sort().slice(0, Number(options.most))) {
     console.log(`${JSON.stringify(file)}: skipped, ${pixels ? "no face found" : "not readable"}`);
     continue;
   }
-  const [photo, redrawing] = [sitting.cropOf(pixels), rgbOf(sitting.frame)].map((rgb) => aligned(sitting, rgb));
+  const [photo, redrawing] = [sitting.cropOf(pixels), rgbOf(sitting.frame)].map((rgb) => toAligned(sitting, rgb));
   const original = embed(faceRes, photo.rgb.data);
   const likeness = (rgb: Float32Array): number => dot(original, embed(faceRes, rgb));
   const results: Row["results"] = { redrawing: { likeness: likeness(redrawing.rgb.data) } };
   for (const [name, { values, reading }] of Object.entries(EDITS)) {
     const changed = values(sitting.face.start);
     const [edited, drawn] = [sitting.cropOf(await sitting.edit(changed)), rgbOf(await sitting.draw(changed))].map(
-      (rgb) => aligned(sitting, rgb),
+      (rgb) => toAligned(sitting, rgb),
     );
     const read = READINGS[reading];
     results[name] = {

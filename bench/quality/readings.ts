@@ -1,10 +1,10 @@
 // How strongly an edit shows in an aligned picture, read from its landmarks and colours alone.
-import { EYES, INNER_LIPS, LEFT_SIDE, OUTER_LIPS, RIGHT_SIDE, cornersOfOpening } from "../../src/model/landmarks";
-import { mean } from "../../src/model/maths";
-import type { Mesh } from "../../src/model/mesh";
-import { gapOf } from "../../src/photo/composite/expression-mesh";
-import { type Field, eachCell, luma, sample, valueAt } from "../../src/photo/fields/field";
-import { centreOf, distance, pointOf } from "../../src/photo/geometry";
+import { type Field, eachCell, luma, sample, valueAt } from "../../src/base/field";
+import { centreOf, distance, pointOf } from "../../src/base/geometry";
+import { EYES, INNER_LIPS, LEFT_SIDE, OUTER_LIPS, RIGHT_SIDE, cornersOfOpening } from "../../src/base/landmarks";
+import { mean } from "../../src/base/maths";
+import type { Mesh } from "../../src/base/mesh";
+import { gapOf } from "../../src/edits/expression/landmarks";
 
 export interface Aligned {
   rgb: Field;

@@ -1,21 +1,21 @@
 // One photo's largest face, opened and edited by the editor's own code, in Node.
 import "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs";
+import { IDENTITY } from "../../src/base/geometry";
+import { FRAME } from "../../src/base/mesh";
+import type { Theta } from "../../src/confignet/parameters";
+import { RealEncoder } from "../../src/confignet/real-encoder";
 import { createFace } from "../../src/document/work";
-import { createPlan } from "../../src/engine/plan";
-import { TfjsGenerator } from "../../src/engine/tfjs/generator";
-import { RealEncoder } from "../../src/engine/tfjs/real-encoder";
-import { FRAME } from "../../src/model/mesh";
-import type { Theta } from "../../src/model/parameters";
-import { createCompositor } from "../../src/photo/composite/compositor";
-import { paint } from "../../src/photo/composite/paint";
-import { createSkinMesh } from "../../src/photo/composite/skin-mesh";
-import { findFaces } from "../../src/photo/faces/find";
-import { landmarksOfFrame, studyFace } from "../../src/photo/faces/study";
-import { IDENTITY } from "../../src/photo/geometry";
-import type { Pixels } from "../../src/photo/pixels";
-import { Pyramid } from "../../src/photo/pyramid";
-import { Subject } from "../../src/workers/render/subject";
+import { createCompositor } from "../../src/edits/compositor";
+import { createSkinMesh } from "../../src/edits/shared/skin-mesh";
+import type { Pixels } from "../../src/image/pixels";
+import { Pyramid } from "../../src/image/pyramid";
+import { createPlan } from "../../src/networks/plan";
+import { TfjsGenerator } from "../../src/networks/tfjs/generator";
+import { FaceRenderer } from "../../src/render/face-renderer";
+import { paint } from "../../src/render/paint/paint";
+import { analyseFace, landmarksOfFrame } from "../../src/vision/analysis";
+import { findFaces } from "../../src/vision/find";
 import { manifest, readFaceNetworks, readModel, readWeights } from "../node";
 
 await tf.setBackend("wasm");
@@ -31,14 +31,19 @@ export async function sit(pixels: Pixels) {
   const photo = new Pyramid(pixels);
   const [mesh, ...others] = (await findFaces(networks, photo, async () => undefined)).map((found) => found.mesh);
   if (!mesh) return undefined;
-  const study = await studyFace(networks, encoder, manifest.imageSize, photo, mesh, others);
-  const { portrait } = study;
+  const study = await analyseFace(networks, encoder, manifest.imageSize, photo, mesh, others);
+  const { aligned } = study;
   const face = createFace(model, study.latent);
-  const subject = new Subject(model, skin, { draw: (_, latent) => generator.draw(latent) }, { ...face, key: face.id });
+  const subject = new FaceRenderer(
+    model,
+    skin,
+    { draw: (_, latent) => generator.draw(latent) },
+    { ...face, key: face.id },
+  );
   const { frame } = await subject.unedited();
-  const compositor = createCompositor(model, skin, portrait, face.start, {
+  const compositor = createCompositor(model, skin, aligned, face.start, {
     frame,
-    mesh: landmarksOfFrame(networks, frame, portrait.mesh),
+    mesh: landmarksOfFrame(networks, frame, aligned.mesh),
   });
   const layers = async (changed: Theta) => compositor.layers(changed, await subject.draw(changed, true));
   return {
@@ -56,7 +61,7 @@ export async function sit(pixels: Pixels) {
       return picture;
     },
     /** Where the original was cropped. */
-    cropOf: (picture: Pixels): Float32Array => new Pyramid(picture).sample(portrait.toPhoto, FRAME, "reflect"),
+    cropOf: (picture: Pixels): Float32Array => new Pyramid(picture).sample(aligned.toPhoto, FRAME, "reflect"),
   };
 }
 

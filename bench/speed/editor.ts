@@ -4,10 +4,10 @@ import { drawn, followDocument } from "../../src/editor/drawing";
 import { setValues } from "../../src/editor/editing";
 import { openExample, openPhoto } from "../../src/editor/opening";
 import { sceneFace } from "../../src/editor/scenes";
-import { load } from "../../src/editor/start";
+import { load } from "../../src/app/start";
 import { currentWork, session } from "../../src/editor/state";
 import { render } from "../../src/editor/workers";
-import { createContext } from "../../src/photo/files/canvas";
+import { createContext } from "../../src/image/canvas";
 import { type Row, race } from "./timing";
 
 /** Each parameter, and a step that it can take again and again. */

@@ -1,5 +1,5 @@
-import { type Plan, allLayers } from "../../src/engine/plan";
-import { candidates, shapeOf } from "../../src/engine/webgpu/tiling";
+import { type Plan, allLayers } from "../../src/networks/plan";
+import { candidates, shapeOf } from "../../src/networks/webgpu/tiling";
 
 const rounded = (value: number): number => Number(value.toPrecision(3));
 

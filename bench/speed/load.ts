@@ -5,8 +5,8 @@ import { chromium } from "playwright-core";
 import sharp from "sharp";
 import { findBrowser } from "../../cli/browser";
 import { serve } from "../../cli/serve";
-import type {} from "../../src/api";
-import { range } from "../../src/model/maths";
+import type {} from "../../src/app/script-api";
+import { range } from "../../src/base/maths";
 
 const { values: options } = parseArgs({ options: { only: { type: "string" } } });
 let photo: Buffer = Buffer.alloc(0);

@@ -1,15 +1,14 @@
 // The rows that need only the networks. They run the same in Node and on the benchmark page.
 import * as tf from "@tensorflow/tfjs-core";
-import type { Plan } from "../../src/engine/plan";
-import { TfjsGenerator } from "../../src/engine/tfjs/generator";
-import { RealEncoder } from "../../src/engine/tfjs/real-encoder";
-import { isSoftware, precisionFor, requestDevice } from "../../src/engine/webgpu/device";
-import { WgslGenerator } from "../../src/engine/webgpu/generator";
-import { tune } from "../../src/engine/webgpu/tuning";
-import type { Mesh } from "../../src/model/mesh";
-import type { Latent } from "../../src/model/parameters";
-import type { Weights } from "../../src/model/weights";
-import { type Scope, createLoss, createRefiner, ratesFor } from "../../src/photo/refine";
+import type { Mesh } from "../../src/base/mesh";
+import { RealEncoder } from "../../src/confignet/real-encoder";
+import { type Scope, createLoss, createRefiner, ratesFor } from "../../src/confignet/refine";
+import type { Latent, Plan } from "../../src/networks/plan";
+import { TfjsGenerator } from "../../src/networks/tfjs/generator";
+import { isSoftware, precisionFor, requestDevice } from "../../src/networks/webgpu/device";
+import { WgslGenerator } from "../../src/networks/webgpu/generator";
+import { tune } from "../../src/networks/webgpu/tuning";
+import type { Weights } from "../../src/networks/weights";
 import { splitDepth, stockFeatures, stockGenerator, upload } from "./stock";
 import { type Row, race } from "./timing";
 

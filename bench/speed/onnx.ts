@@ -2,11 +2,11 @@
 // could give it: volumes as 2D convolutions, and the rotation's taps worked out beforehand.
 import onnxProto from "onnx-proto";
 import * as ort from "onnxruntime-web/webgpu";
-import { type Frame, type Layer, type Plan, styleInput } from "../../src/engine/plan";
-import { trilinearTaps } from "../../src/engine/tfjs/rotation";
-import { range } from "../../src/model/maths";
-import type { Latent } from "../../src/model/parameters";
-import type { Weights } from "../../src/model/weights";
+import { range } from "../../src/base/maths";
+import type { Frame } from "../../src/networks/frame";
+import { type Latent, type Layer, type Plan, styleInput } from "../../src/networks/plan";
+import { trilinearTaps } from "../../src/networks/tfjs/rotation";
+import type { Weights } from "../../src/networks/weights";
 
 const { onnx } = onnxProto;
 const { FLOAT, INT32, INT64 } = onnx.TensorProto.DataType;

@@ -1,13 +1,14 @@
 // bench.html: the benchmark on the visitor's own device.
 import "@tensorflow/tfjs-core/dist/register_all_gradients";
 import { delay } from "es-toolkit";
+import { fetchExamples } from "../../src/confignet/files";
+import { loadModel } from "../../src/confignet/model";
+import { recoverTheta } from "../../src/confignet/recover";
 import { findModel } from "../../src/editor/model-source";
-import { createPlan } from "../../src/engine/plan";
-import { describeAdapter } from "../../src/engine/webgpu/device";
-import { loadModel } from "../../src/latent/model";
-import { recoverTheta } from "../../src/latent/recover";
-import { fetchExamples, fetchWeights } from "../../src/model/files";
-import { startWasm, startWebgpu } from "../../src/workers/tfjs-backends";
+import { createPlan } from "../../src/networks/plan";
+import { startWasm, startWebgpu } from "../../src/networks/tfjs/backends";
+import { describeAdapter } from "../../src/networks/webgpu/device";
+import { fetchWeights } from "../../src/networks/weights";
 import { editorRows } from "./editor";
 import { createWgsl, frameRow, refineRow } from "./networks";
 import type { Row } from "./timing";

@@ -1,10 +1,10 @@
 // The baseline: the networks with nothing folded or fused, from stock TensorFlow.js ops and their stock gradients.
 // Volumes are `conv2d` with depth as the batch, which is far faster than `conv3d` on every backend.
 import * as tf from "@tensorflow/tfjs-core";
-import type { Layer, Plan } from "../../src/engine/plan";
-import { rotateVolume } from "../../src/engine/tfjs/rotation";
-import { range } from "../../src/model/maths";
-import type { Weights } from "../../src/model/weights";
+import type { Layer, Plan } from "../../src/networks/plan";
+import { rotateVolume } from "../../src/networks/tfjs/rotation";
+import { range } from "../../src/base/maths";
+import type { Weights } from "../../src/networks/weights";
 
 export type Tensors = Record<string, tf.Tensor>;
 

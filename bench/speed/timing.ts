@@ -1,4 +1,4 @@
-import { median } from "../../src/model/maths";
+import { median } from "../../src/base/maths";
 
 export interface Row {
   what: string;

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import type { FaceChoice } from "../../src/batch-page/photos";
+import type { FaceChoice } from "../page/photos";
 import { whole, withJobs, withPhotos } from "../arguments";
 import { type Converter, type OutputOptions, convertAll, planJobs } from "../convert";
 import { say } from "../terminal";
-import { withWorkshop } from "../workshop";
+import { withBrowserPool } from "../browser-pool";
 
 interface Options extends OutputOptions {
   size: number;
@@ -16,12 +16,12 @@ async function run(photos: string[], options: Options): Promise<void> {
   const [first, several] = face === "all" ? [0, true] : [face[0], face.length > 1];
   const endingOf = (index: number): string => (several ? `.face${index}.png` : ".png");
   const jobs = await planJobs(photos, out, () => endingOf(first));
-  await withWorkshop({ jobs: options.jobs, backend: "wasm" }, jobs.length, async (workshop) => {
+  await withBrowserPool({ jobs: options.jobs, backend: "wasm" }, jobs.length, async (pool) => {
     const align: Converter = async (file, output) => {
       const stem = output.slice(0, -endingOf(first).length);
-      return (await workshop.call("align", file, face, size)).map(({ index, crop }) => [stem + endingOf(index), crop]);
+      return (await pool.call("align", file, face, size)).map(({ index, crop }) => [stem + endingOf(index), crop]);
     };
-    say(`${(await convertAll(workshop, jobs, options, align)).summary}.`);
+    say(`${(await convertAll(pool, jobs, options, align)).summary}.`);
   });
 }
 

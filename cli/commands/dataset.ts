@@ -7,7 +7,7 @@ import { writeIdentities } from "../../src/dataset/write";
 import { assignments, number, whole, withDrawing } from "../arguments";
 import { claimFolder, readJson } from "../dataset-folder";
 import { Progress, blame, counted, rate, say, warn } from "../terminal";
-import { type WorkshopOptions, withWorkshop } from "../workshop";
+import { type PoolOptions, withBrowserPool } from "../browser-pool";
 
 /** From this many identities, the guard holds up the first picture by seconds. */
 const SLOW_GUARD = 10_000;
@@ -18,7 +18,7 @@ interface Shard {
   count: number;
 }
 
-interface Options extends WorkshopOptions, Omit<DatasetOptions, "ranges">, Partial<Record<Extra, boolean>> {
+interface Options extends PoolOptions, Omit<DatasetOptions, "ranges">, Partial<Record<Extra, boolean>> {
   out: string;
   range?: DatasetOptions["ranges"];
   shard?: Shard;
@@ -61,23 +61,23 @@ async function run(options: Options): Promise<void> {
     ranges: Object.fromEntries(sortBy(Object.entries(options.range ?? {}), [([id]) => id])),
   };
   const extras = EXTRAS.filter((extra) => options[extra]);
-  await withWorkshop(options, identities * perIdentity, async (workshop) => {
-    await workshop.startDrawing();
-    const record = await workshop.call("describeDataset", wanted, extras).catch(blame("The options are wrong"));
-    const store = await claimFolder(out, record, await workshop.call("licenceNotice"));
+  await withBrowserPool(options, identities * perIdentity, async (pool) => {
+    await pool.startDrawing();
+    const record = await pool.call("describeDataset", wanted, extras).catch(blame("The options are wrong"));
+    const store = await claimFolder(out, record, await pool.call("licenceNotice"));
     if (isGuarded(options) && options.identities >= SLOW_GUARD)
       warn(`The guard reads all ${options.identities} identities before the first picture.`);
     const progress = new Progress(identities * perIdentity);
     await writeIdentities(identitiesOf(options), {
       record,
       store,
-      make: (identity, index, draw) => workshop.call("sample", record, identity, index, draw),
-      concurrency: workshop.concurrency,
+      make: (identity, index, draw) => pool.call("sample", record, identity, index, draw),
+      concurrency: pool.concurrency,
       onPicture: (kept) => progress.count(kept ? "passed" : "made"),
     });
     const [pace, { made, passed }] = [progress.finish(), progress];
     const kept = passed ? ` (${passed} more were there already)` : "";
-    const speed = made ? `: ${rate(pace)} images a second; ${await workshop.describeFrameRate()}` : "";
+    const speed = made ? `: ${rate(pace)} images a second; ${await pool.describeFrameRate()}` : "";
     say(
       `Wrote ${counted(made, "image")} of ${counted(identities, "identity", "identities")} to ${out}${kept}${speed}.`,
     );

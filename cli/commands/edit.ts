@@ -1,13 +1,13 @@
 import { extname } from "node:path";
 import { type Command, Option } from "commander";
-import type { ExportType } from "../../src/photo/files/formats";
+import type { ExportType } from "../../src/image/formats";
 import { assignments, number, withDrawing, withPhotos } from "../arguments";
 import { type OutputOptions, convertAll, planJobs } from "../convert";
 import { type RecipeOptions, readRecipe } from "../recipe";
 import { say } from "../terminal";
-import { type WorkshopOptions, withWorkshop } from "../workshop";
+import { type PoolOptions, withBrowserPool } from "../browser-pool";
 
-interface Options extends OutputOptions, RecipeOptions, WorkshopOptions {
+interface Options extends OutputOptions, RecipeOptions, PoolOptions {
   format?: string;
 }
 
@@ -27,13 +27,13 @@ const nearestWritable = (extension: string): string =>
 async function run(photos: string[], options: Options): Promise<void> {
   const { format, out } = options;
   const jobs = await planJobs(photos, out, format ? () => `.${format}` : nearestWritable);
-  await withWorkshop(options, jobs.length, async (workshop) => {
-    const recipe = await readRecipe(workshop, options);
-    await workshop.startDrawing();
-    const { made, summary } = await convertAll(workshop, jobs, options, async (file, output) => [
-      [output, await workshop.call("edit", file, recipe, typeOf(extname(output)) ?? "image/png")],
+  await withBrowserPool(options, jobs.length, async (pool) => {
+    const recipe = await readRecipe(pool, options);
+    await pool.startDrawing();
+    const { made, summary } = await convertAll(pool, jobs, options, async (file, output) => [
+      [output, await pool.call("edit", file, recipe, typeOf(extname(output)) ?? "image/png")],
     ]);
-    say(made ? `${summary}; ${await workshop.describeFrameRate()}.` : `${summary}.`);
+    say(made ? `${summary}; ${await pool.describeFrameRate()}.` : `${summary}.`);
   });
 }
 

@@ -10,7 +10,7 @@ import { withJobs } from "../arguments";
 import { isFolder, isPhotoName, listFolder, makeWritable, openFile, writeWhole } from "../disk";
 import { readGroups } from "../groups";
 import { Progress, UsageError, blame, counted, failFile, say } from "../terminal";
-import { type Workshop, withWorkshop } from "../workshop";
+import { type BrowserPool, withBrowserPool } from "../browser-pool";
 
 interface Options {
   out?: string;
@@ -36,7 +36,7 @@ async function survey(folder: string): Promise<{ identities: string[]; total: nu
 }
 
 async function measureAll(
-  workshop: Workshop,
+  pool: BrowserPool,
   folder: string,
   identities: string[],
   progress: Progress,
@@ -50,14 +50,14 @@ async function measureAll(
   }
   async function measure(path: string): Promise<Measurement | undefined> {
     try {
-      return await workshop.call("measure", await openFile(path));
+      return await pool.call("measure", await openFile(path));
     } catch (error) {
-      if (workshop.closed) throw error;
+      if (pool.closed) throw error;
       return void failFile(path, error);
     }
   }
   const measured = pMapIterable(pictures(), async (each) => ({ ...each, sample: await measure(each.path) }), {
-    concurrency: workshop.concurrency,
+    concurrency: pool.concurrency,
   });
   const builder = new ReportBuilder();
   const samples: Measurement[] = [];
@@ -90,8 +90,8 @@ async function run(folder: string, options: Options): Promise<void> {
       .catch(blame(path));
   const groups = options.groups === undefined ? undefined : await groupsIn(options.groups);
   await claimPage(out, options.overwrite);
-  const report = await withWorkshop({ jobs, backend: "wasm" }, total, (workshop) =>
-    measureAll(workshop, folder, identities, new Progress(total), groups),
+  const report = await withBrowserPool({ jobs, backend: "wasm" }, total, (pool) =>
+    measureAll(pool, folder, identities, new Progress(total), groups),
   );
   if (!report.images) throw new Error("No picture could be read.");
   await writeWhole(out, reportPage(report, basename(resolve(folder))));

@@ -1,10 +1,10 @@
 import { Matrix } from "ml-matrix";
-import { generateRow } from "../../src/latent/new-face";
-import type { Random } from "../../src/latent/random";
-import { recoverTheta } from "../../src/latent/recover";
-import type { SyntheticEncoder } from "../../src/latent/synthetic-encoder";
-import { range } from "../../src/model/maths";
-import type { Weights } from "../../src/model/weights";
+import { generateRow } from "../../src/confignet/new-face";
+import type { Random } from "../../src/base/random";
+import { recoverTheta } from "../../src/confignet/recover";
+import type { SyntheticEncoder } from "../../src/confignet/synthetic-encoder";
+import { range } from "../../src/base/maths";
+import type { Weights } from "../../src/networks/weights";
 import type { Gaussian } from "./gaussian";
 import { type Split, classifierAccuracy, nearestDistances } from "./two-sample";
 

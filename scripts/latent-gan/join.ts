@@ -1,5 +1,5 @@
 import { Matrix } from "ml-matrix";
-import { sum } from "../../src/model/maths";
+import { sum } from "../../src/base/maths";
 import type { Gan } from "./contest";
 import type { Dense } from "./mlp";
 

@@ -1,7 +1,7 @@
 import * as tf from "@tensorflow/tfjs";
 import { Matrix } from "ml-matrix";
-import { lrelu } from "../../src/engine/tfjs/tensors";
-import type { Random } from "../../src/latent/random";
+import { lrelu } from "../../src/networks/tfjs/tensors";
+import type { Random } from "../../src/base/random";
 
 /** A layer at rest. Its bias is one row. */
 export interface Dense {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Float16Array } from "@petamoriken/float16";
 import { chunk, partition } from "es-toolkit";
 import { Matrix } from "ml-matrix";
-import type { Random } from "../../src/latent/random";
+import type { Random } from "../../src/base/random";
 import type { Split } from "./two-sample";
 
 const HELD_OUT_SHARE = 0.1;

@@ -2,8 +2,7 @@ import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Float16Array } from "@petamoriken/float16";
-import type { WeightFile } from "../../src/model/manifest";
-import { type Weights, decodeWeights } from "../../src/model/weights";
+import { type WeightFile, type Weights, decodeWeights } from "../../src/networks/weights";
 import type { Gan } from "./contest";
 
 /** Writes `latent-gan.json` and `latent-gan.bin`, and returns the weights as rounded there. */

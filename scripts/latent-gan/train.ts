@@ -1,7 +1,7 @@
 import type { Matrix } from "ml-matrix";
-import type { Random } from "../../src/latent/random";
-import type { Manifest } from "../../src/model/manifest";
-import { clamp } from "../../src/model/maths";
+import type { Random } from "../../src/base/random";
+import type { Manifest } from "../../src/confignet/manifest";
+import { clamp } from "../../src/base/maths";
 import { type Gan, contest, generateRows } from "./contest";
 import { Gaussian } from "./gaussian";
 import { joinGans, sideBySide, thenMapped } from "./join";

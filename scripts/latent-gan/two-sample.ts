@@ -1,6 +1,6 @@
 import * as tf from "@tensorflow/tfjs";
 import type { Matrix } from "ml-matrix";
-import type { Random } from "../../src/latent/random";
+import type { Random } from "../../src/base/random";
 import { Mlp, criticLoss, freshLayers, pickRows, toTensor, variablesOf } from "./mlp";
 
 const HIDDEN = 128;

@@ -1,4 +1,4 @@
-import type { Theta } from "../model/parameters";
+import type { Theta } from "../confignet/parameters";
 
 /** Lines end in a newline, so a file can grow a row at a time. */
 export const csvHeader = (labels: string[]): string => `${["file", ...labels].join(",")}\n`;

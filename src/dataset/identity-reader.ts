@@ -1,9 +1,9 @@
 import { Matrix, solve } from "ml-matrix";
-import { liveIdentityIds } from "../latent/id-perturb";
-import type { Model } from "../latent/model";
-import { createRandom } from "../latent/random";
-import { dot, unit } from "../latent/vectors";
-import { range } from "../model/maths";
+import { liveIdentityIds } from "../confignet/id-perturb";
+import type { Model } from "../confignet/model";
+import { createRandom } from "../base/random";
+import { dot, unit } from "../base/vectors";
+import { range } from "../base/maths";
 
 const EXAMPLES = 500;
 

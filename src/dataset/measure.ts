@@ -1,5 +1,5 @@
-import type { RealEncoder } from "../engine/tfjs/real-encoder";
-import { type JudgeNetworks, type Verdict, judge } from "../photo/faces/judge";
+import type { RealEncoder } from "../confignet/real-encoder";
+import { type JudgeNetworks, type Verdict, judge } from "../vision/judge";
 
 /** All that the report needs of one picture. */
 export interface Measurement extends Verdict {

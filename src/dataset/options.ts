@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { IMAGE_OPERATIONS, type Parameter } from "../model/parameters";
+import { IMAGE_OPERATIONS, type Parameter } from "../confignet/parameters";
 
 export const METHODS = ["idperturb", "none", "noise"] as const;
 

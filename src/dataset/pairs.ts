@@ -1,6 +1,6 @@
-import type { Random } from "../latent/random";
-import { dot } from "../latent/vectors";
-import { range } from "../model/maths";
+import type { Random } from "../base/random";
+import { dot } from "../base/vectors";
+import { range } from "../base/maths";
 import { Scores } from "./scores";
 
 /** About the most pairs of one identity that are compared. */

@@ -1,12 +1,13 @@
-import { addNoise, createGuard, idPerturb, liveIdentityIds } from "../latent/id-perturb";
-import type { Model } from "../latent/model";
-import { drawFace } from "../latent/new-face";
-import { type Random, createRandom } from "../latent/random";
-import { recoverTheta } from "../latent/recover";
-import { clamp } from "../model/maths";
-import { IMAGE_OPERATIONS, type Latent, type Parameter, type Theta, factorOf } from "../model/parameters";
-import type { Weights } from "../model/weights";
-import { lazy, remember } from "../photo/memo";
+import { clamp } from "../base/maths";
+import { lazy, memoize } from "../base/memo";
+import { type Random, createRandom } from "../base/random";
+import { addNoise, createGuard, idPerturb, liveIdentityIds } from "../confignet/id-perturb";
+import type { Model } from "../confignet/model";
+import { drawFace } from "../confignet/new-face";
+import { IMAGE_OPERATIONS, type Parameter, type Theta, factorOf } from "../confignet/parameters";
+import { recoverTheta } from "../confignet/recover";
+import type { Latent } from "../networks/plan";
+import type { Weights } from "../networks/weights";
 import { createIdentityReader } from "./identity-reader";
 import { type DatasetOptions, isGuarded } from "./options";
 
@@ -80,7 +81,7 @@ export function planDataset(model: Model, gan: Weights, options: DatasetOptions)
     return { idperturb: options.lb, none: 1, noise: -1 }[method];
   }
 
-  const person = remember((identity: number) => {
+  const person = memoize((identity: number) => {
     const face = faceOf(identity);
     return {
       lb: lb(identity),

@@ -1,8 +1,8 @@
-import { LEFT_EYE, NOSE_TIP, OUTER_LIPS, RIGHT_EYE, cornersOfOpening } from "../model/landmarks";
-import type { Mesh } from "../model/mesh";
-import { type Point, centreOf, fitSimilarity, pointsOf } from "../photo/geometry";
-import type { Pixels } from "../photo/pixels";
-import { Pyramid } from "../photo/pyramid";
+import { type Point, centreOf, fitSimilarity, pointsOf } from "../base/geometry";
+import { LEFT_EYE, NOSE_TIP, OUTER_LIPS, RIGHT_EYE, cornersOfOpening } from "../base/landmarks";
+import type { Mesh } from "../base/mesh";
+import type { Pixels } from "../image/pixels";
+import { Pyramid } from "../image/pyramid";
 
 const SIDE = 112;
 /** Where ArcFace's crop has the eyes, the nose's tip and the mouth's corners, counted from the first pixel's centre. */

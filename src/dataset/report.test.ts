@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { type Random, createRandom } from "../latent/random";
-import { dot, unit } from "../latent/vectors";
-import { mean, range } from "../model/maths";
+import { type Random, createRandom } from "../base/random";
+import { dot, unit } from "../base/vectors";
+import { mean, range } from "../base/maths";
 import type { Measurement } from "./measure";
 import { ReportBuilder } from "./report";
 import { reportPage } from "./report-page";

@@ -1,6 +1,6 @@
-import { createRandom } from "../latent/random";
-import { distanceBetween, dot, unit } from "../latent/vectors";
-import { mean, range, sum } from "../model/maths";
+import { createRandom } from "../base/random";
+import { distanceBetween, dot, unit } from "../base/vectors";
+import { mean, range, sum } from "../base/maths";
 import type { Measurement } from "./measure";
 import { PairScores, pairsOf } from "./pairs";
 import { BINS, type Scores, type Separation, separation } from "./scores";

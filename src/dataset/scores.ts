@@ -1,4 +1,4 @@
-import { clamp, range } from "../model/maths";
+import { clamp, range } from "../base/maths";
 
 export const BINS = 2000;
 

@@ -1,9 +1,16 @@
 import { pMapIterable } from "p-map";
-import { range } from "../model/maths";
-import type { Theta } from "../model/parameters";
+import { range } from "../base/maths";
+import type { Theta } from "../confignet/parameters";
 import { csvHeader, csvRow } from "./csv";
-import { type DatasetRecord, IDENTITY_FILE, LABELS_FILE, type SampleFiles } from "./layout";
-import { asJson, identityFolder, sampleFile } from "./layout";
+import {
+  type DatasetRecord,
+  IDENTITY_FILE,
+  LABELS_FILE,
+  type SampleFiles,
+  asJson,
+  identityFolder,
+  sampleFile,
+} from "./layout";
 
 export interface MadeSample {
   theta: Theta;

@@ -1,8 +1,9 @@
 // A link's fragment is `v1-MODEL-PAYLOAD`; docs/formats.md gives the payload's layout.
 import CRC32 from "crc-32";
-import type { Model } from "../latent/model";
-import { clamp, range } from "../model/maths";
-import type { Latent, Parameter, Theta } from "../model/parameters";
+import { clamp, range } from "../base/maths";
+import type { Model } from "../confignet/model";
+import type { Parameter, Theta } from "../confignet/parameters";
+import type { Latent } from "../networks/plan";
 import { fromNewerVersion } from "./versions";
 import { PRECISION, levelOf, valueOf } from "./work";
 

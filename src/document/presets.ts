@@ -1,6 +1,6 @@
 import { isEqual } from "es-toolkit";
 import * as v from "valibot";
-import { type Theta, thetaSchema } from "../model/parameters";
+import { type Theta, thetaSchema } from "../confignet/parameters";
 import { fromNewerVersion } from "./versions";
 import { withoutIdentity } from "./work";
 

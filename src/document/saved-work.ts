@@ -1,8 +1,8 @@
 // The record that a work is stored as. Its photo and refined weights are stored beside it, once, under their own keys.
 import * as v from "valibot";
-import type { Model } from "../latent/model";
-import { MESH_POINTS } from "../model/landmarks";
-import { bounded, latentSchema, thetaSchema } from "../model/parameters";
+import type { Model } from "../confignet/model";
+import { MESH_POINTS } from "../base/landmarks";
+import { bounded, latentSchema, thetaSchema } from "../confignet/parameters";
 import { fromNewerVersion } from "./versions";
 import { type Face, type Work, createWork, withValues } from "./work";
 

@@ -2,7 +2,7 @@
 import { attempt } from "es-toolkit";
 import { createStore, get, promisifyRequest } from "idb-keyval";
 import * as v from "valibot";
-import type { Model } from "../latent/model";
+import type { Model } from "../confignet/model";
 import { type Preset, readPresets, writePresets } from "./presets";
 import { type Summary, fromRecord, summarySchema, toRecord } from "./saved-work";
 import type { Work } from "./work";

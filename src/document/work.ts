@@ -1,9 +1,10 @@
-import type { Model } from "../latent/model";
-import { recoverTheta } from "../latent/recover";
-import { clamp } from "../model/maths";
-import type { Mesh } from "../model/mesh";
-import { type Latent, type Theta, factorOf, filterTheta } from "../model/parameters";
-import type { Refinement } from "../photo/refinement";
+import { clamp } from "../base/maths";
+import type { Mesh } from "../base/mesh";
+import type { Model } from "../confignet/model";
+import { type Theta, factorOf, filterTheta } from "../confignet/parameters";
+import { recoverTheta } from "../confignet/recover";
+import type { Refinement } from "../confignet/refinement";
+import type { Latent } from "../networks/plan";
 
 export interface Face {
   id: string;

@@ -1,9 +1,9 @@
 import { type Work, selectedFace } from "../document/work";
-import { mix, range, smoothstep } from "../model/maths";
-import type { Theta } from "../model/parameters";
-import { type AnimationFormat, FRAMES_A_SECOND } from "../photo/files/formats";
-import { checkpointFor } from "../workers/checkpoint";
-import type { Scene } from "../workers/render/scene";
+import { mix, range, smoothstep } from "../base/maths";
+import type { Theta } from "../confignet/parameters";
+import { type AnimationFormat, FRAMES_A_SECOND } from "../image/formats";
+import { checkpointFor } from "../base/checkpoint";
+import type { Scene } from "../render/scene";
 import { latentOf } from "./generating";
 import { sceneOf } from "./scenes";
 import { currentWork, loaded, session } from "./state";

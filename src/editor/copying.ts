@@ -1,5 +1,5 @@
 import { createFace } from "../document/work";
-import type { Theta } from "../model/parameters";
+import type { Theta } from "../confignet/parameters";
 import { analyseFile } from "./opening";
 import { loaded } from "./state";
 import { runTask } from "./tasks";

@@ -1,5 +1,5 @@
 // Sends the renderer the newest scene whenever the document changes, with at most one request on its way.
-import { WorkerCrash } from "../workers/connect";
+import { WorkerCrash } from "../base/connect";
 import { sceneOf } from "./scenes";
 import { doc, session } from "./state";
 import { report } from "./tasks";

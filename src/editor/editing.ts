@@ -1,6 +1,6 @@
 import { type Work, selectedFace, valuesFrom, withValues } from "../document/work";
-import type { Theta } from "../model/parameters";
-import { EXPORT_TYPES, type ExportType } from "../photo/files/formats";
+import type { Theta } from "../confignet/parameters";
+import { EXPORT_TYPES, type ExportType } from "../image/formats";
 import { refined } from "./refining";
 import { sceneOf } from "./scenes";
 import { currentWork, doc, loaded, session } from "./state";

@@ -1,10 +1,10 @@
 // Choosing among the faces of the open photo.
 import { createFace } from "../document/work";
-import { boxOf, sameFace } from "../photo/faces/box";
-import type { Point } from "../photo/geometry";
-import { checkpointFor } from "../workers/checkpoint";
+import { boxOf, sameFace } from "../vision/box";
+import type { Point } from "../base/geometry";
+import { checkpointFor } from "../base/checkpoint";
 import { drawn } from "./drawing";
-import { save } from "./saving";
+import { save } from "../app/autosave";
 import { currentWork, doc, loaded } from "./state";
 import { runTask } from "./tasks";
 import { analysePhoto, attachFace, study } from "./workers";

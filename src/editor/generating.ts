@@ -1,12 +1,13 @@
+import { fetchJson } from "../base/download";
+import { loadOnce } from "../base/memo";
+import { editLatent } from "../confignet/edit-latent";
+import { parseLatentGan, sampleFace } from "../confignet/new-face";
 import { type Work, changesOf, selectedFace } from "../document/work";
-import { editLatent } from "../latent/edit";
-import { parseLatentGan, sampleFace } from "../latent/new-face";
-import { fetchJson, fetchWeights } from "../model/files";
-import type { Latent } from "../model/parameters";
-import { untilLoaded } from "../photo/memo";
+import type { Latent } from "../networks/plan";
+import { fetchWeights } from "../networks/weights";
 import { loaded } from "./state";
 
-export const latentGan = untilLoaded(async () => {
+export const latentGan = loadOnce(async () => {
   const { folder } = loaded().source;
   return fetchWeights(folder, parseLatentGan(await fetchJson(`${folder}latent-gan.json`)));
 });

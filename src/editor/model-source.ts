@@ -1,4 +1,4 @@
-import { type ModelSource, fetchModel } from "../model/files";
+import { type ModelSource, fetchModel } from "../confignet/files";
 
 const MODELS = new URL("models/", location.href).href;
 

@@ -1,5 +1,10 @@
 // Everything that replaces the open work. It all runs in one lane, so the last request wins.
 import { transfer } from "comlink";
+import { reloadWith } from "../app/address";
+import { forget, isForgotten, loadSaved, save } from "../app/autosave";
+import { checkpointFor } from "../base/checkpoint";
+import type { Point } from "../base/geometry";
+import type { Theta } from "../confignet/parameters";
 import { type Link, readLink } from "../document/link";
 import type { Summary } from "../document/saved-work";
 import {
@@ -11,12 +16,8 @@ import {
   valuesFrom,
   withValues,
 } from "../document/work";
-import type { Latent, Theta } from "../model/parameters";
-import type { Point } from "../photo/geometry";
-import { checkpointFor } from "../workers/checkpoint";
-import { reloadWith } from "./address";
+import type { Latent } from "../networks/plan";
 import { drawn } from "./drawing";
-import { forget, isForgotten, loadSaved, save } from "./saving";
 import { currentWork, doc, loaded, session } from "./state";
 import { type Progressing, attempt, cancel, dismiss, notify, runTask } from "./tasks";
 import { analyse, attach, attachFace, closeAnalyser, decode, release, render, study } from "./workers";

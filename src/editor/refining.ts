@@ -1,15 +1,15 @@
+import { save } from "../app/autosave";
+import { checkpointFor } from "../base/checkpoint";
+import { connect } from "../base/connect";
+import type { Checkpoint } from "../base/download";
 import { type Face, selectedFace } from "../document/work";
-import type { Checkpoint } from "../model/files";
-import type { Study } from "../photo/faces/study";
-import { checkpointFor } from "../workers/checkpoint";
-import { connect } from "../workers/connect";
-import type { RefineApi } from "../workers/refine.worker";
-import refineUrl from "../workers/refine.worker?worker&url";
+import type { FaceAnalysis } from "../vision/analysis";
 import { drawn } from "./drawing";
-import { save } from "./saving";
 import { currentWork, doc, loaded, session } from "./state";
 import { runTask } from "./tasks";
 import { attachFace, study } from "./workers";
+import type { RefineApi } from "./workers/refine.worker";
+import refineUrl from "./workers/refine.worker?worker&url";
 
 /** Refining starts by itself only where it takes no longer than this. */
 const UNASKED_SECONDS = 15;
@@ -18,8 +18,14 @@ let running: { faceId: string; asked: boolean; done: Promise<void> } | undefined
 let tooSlowUnasked = false;
 
 /** Gives up, with undefined, if it would take longer than `mostSeconds`. */
-export function runRefiner(face: Face, studied: Study, onGpu: boolean, mostSeconds: number, checkpoint: Checkpoint) {
-  const target = { latent: face.origin, crop: studied.crop, mesh: studied.portrait.mesh };
+export function runRefiner(
+  face: Face,
+  studied: FaceAnalysis,
+  onGpu: boolean,
+  mostSeconds: number,
+  checkpoint: Checkpoint,
+) {
+  const target = { latent: face.origin, crop: studied.crop, mesh: studied.aligned.mesh };
   const { call, close } = connect<RefineApi>(refineUrl, "refining");
   return call((api) => api.refine(loaded().source, target, onGpu, mostSeconds, checkpoint)).finally(close);
 }

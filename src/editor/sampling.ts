@@ -1,14 +1,14 @@
 // Draws the samples of a data set, for the page and for the command line.
+import { connect } from "../base/connect";
 import { type DatasetRecord, type Extra, NOTICE_FILE } from "../dataset/layout";
 import type { MadeSample } from "../dataset/write";
-import type { Frame } from "../engine/plan";
-import type { Latent } from "../model/parameters";
-import { connect } from "../workers/connect";
-import type { DatasetApi } from "../workers/dataset.worker";
-import datasetUrl from "../workers/dataset.worker?worker&url";
+import type { Frame } from "../networks/frame";
+import type { Latent } from "../networks/plan";
 import { latentGan } from "./generating";
 import { loaded, session } from "./state";
 import { render } from "./workers";
+import type { DatasetApi } from "./workers/dataset.worker";
+import datasetUrl from "./workers/dataset.worker?worker&url";
 
 const connectWorker = () => connect<DatasetApi>(datasetUrl, "data set");
 

@@ -1,6 +1,6 @@
 import { type Face, type Work, selectedFace } from "../document/work";
-import type { Theta } from "../model/parameters";
-import type { Scene, SceneFace } from "../workers/render/scene";
+import type { Theta } from "../confignet/parameters";
+import type { Scene, SceneFace } from "../render/scene";
 
 export const sceneFace = ({ id, origin, start, refinement }: Face, changed: Theta = {}): SceneFace => ({
   key: refinement ? `${id}/refined` : id,

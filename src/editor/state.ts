@@ -1,11 +1,11 @@
 // The two stores that the page, the script API and the actions share.
 import { createStore } from "zustand/vanilla";
+import type { ModelSource } from "../confignet/files";
+import type { Model } from "../confignet/model";
 import { createDocument } from "../document/store";
 import type { Work } from "../document/work";
-import type { Model } from "../latent/model";
-import type { ModelSource } from "../model/files";
-import type { Latent } from "../model/parameters";
-import type { BackendName, View } from "../workers/render/scene";
+import type { Latent } from "../networks/plan";
+import type { BackendName, View } from "../render/scene";
 
 export interface Task {
   label: string;

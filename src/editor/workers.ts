@@ -1,18 +1,19 @@
 // The page's side of the render and analysis workers: starts them, gives them a work, and starts them again.
 import { type Remote, proxy, transfer } from "comlink";
 import { createStore } from "zustand/vanilla";
+import { type Connection, connect } from "../base/connect";
+import type { Progress } from "../base/download";
+import type { ModelSource } from "../confignet/files";
 import type { Face, Work, WorkPhoto } from "../document/work";
-import type { ModelSource, Progress } from "../model/files";
-import type { Study } from "../photo/faces/study";
-import type { AnalysisApi } from "../workers/analysis.worker";
-import analysisUrl from "../workers/analysis.worker?worker&url";
-import { type Connection, connect } from "../workers/connect";
-import type { RenderApi } from "../workers/render.worker";
-import renderUrl from "../workers/render.worker?worker&url";
-import { BACKENDS, type Picture } from "../workers/render/scene";
+import { BACKENDS, type Picture } from "../render/scene";
+import type { FaceAnalysis } from "../vision/analysis";
 import { sceneFace } from "./scenes";
 import { doc, loaded, session } from "./state";
 import { notify } from "./tasks";
+import type { AnalysisApi } from "./workers/analysis.worker";
+import analysisUrl from "./workers/analysis.worker?worker&url";
+import type { RenderApi } from "./workers/render.worker";
+import renderUrl from "./workers/render.worker?worker&url";
 
 /** The newest picture. Whoever shows it draws it at once: its bitmap is closed when the next one comes. */
 export const pictures = createStore<{ picture?: Picture }>(() => ({}));
@@ -93,14 +94,19 @@ export async function analysePhoto<T>(photo: WorkPhoto, use: (api: Remote<Analys
   return analyse(use);
 }
 
-export const study = (photo: WorkPhoto, index: number): Promise<Study> =>
+export const study = (photo: WorkPhoto, index: number): Promise<FaceAnalysis> =>
   analysePhoto(photo, (api) => api.study(loaded().source, photo.id, photo.meshes, index));
 
 /** Makes a photo's face ready to composite. */
-export async function attachFace(photo: WorkPhoto, face: Face, { portrait }: Study, call = render): Promise<void> {
+export async function attachFace(
+  photo: WorkPhoto,
+  face: Face,
+  { aligned }: FaceAnalysis,
+  call = render,
+): Promise<void> {
   const frame = await call((api) => api.drawUnedited(sceneFace(face)));
-  const drawnMesh = await analyse((api) => api.landmarksOfFrame(frame, portrait.mesh));
-  await call((api) => api.addFace(photo.id, sceneFace(face), portrait, drawnMesh));
+  const drawnMesh = await analyse((api) => api.landmarksOfFrame(frame, aligned.mesh));
+  await call((api) => api.addFace(photo.id, sceneFace(face), aligned, drawnMesh));
 }
 
 /** Gives the workers all that they need to draw a work. */

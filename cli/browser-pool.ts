@@ -1,0 +1,114 @@
+// Copies of the built site's batch page in a headless browser, which share out the calls.
+import { clamp, minBy, range, sum } from "es-toolkit";
+import type { Browser, Page } from "playwright-core";
+import type { Actions } from "./page/actions";
+import { swapFiles } from "./page/blob-transport";
+import type { BackendName } from "../src/render/scene";
+import { launch } from "./launch";
+import { BlobServer } from "./blob-server";
+import { SITE, serve } from "./serve";
+import { UsageError, counted, rate } from "./terminal";
+
+export interface PoolOptions {
+  backend?: BackendName;
+  model?: string;
+  jobs: number;
+}
+
+interface Tab {
+  page?: Promise<Page>;
+  calls: number;
+}
+
+type Name = keyof Actions;
+type Result<Action extends Name> = Awaited<ReturnType<Actions[Action]>>;
+
+export class BrowserPool {
+  /** Once the browser has gone, no call can succeed. */
+  closed = false;
+  private readonly tabs: Tab[];
+
+  constructor(
+    private readonly browser: Browser,
+    private readonly url: string,
+    private readonly blobs: BlobServer,
+    jobs: number,
+    private backend?: BackendName,
+  ) {
+    this.tabs = range(jobs).map(() => ({ calls: 0 }));
+  }
+
+  /** Two calls a tab, so that one is drawn while the other is read or encoded. */
+  get concurrency(): number {
+    return 2 * this.tabs.length;
+  }
+
+  call<Action extends Name>(action: Action, ...args: Parameters<Actions[Action]>): Promise<Result<Action>> {
+    return this.callOn(minBy(this.tabs, ({ calls }) => calls) ?? this.tabs[0], action, args);
+  }
+
+  /** Starts each tab's generator. Throws unless all have one backend: the one asked for, if any. */
+  async startDrawing(): Promise<void> {
+    const backends = await Promise.all(this.tabs.map((tab) => this.callOn(tab, "startDrawing", [])));
+    const backend = (this.backend ??= backends[0]);
+    if (backends.some((other) => other !== backend))
+      throw new Error(`This browser cannot draw with ${backend}. Choose another --backend.`);
+  }
+
+  /** Times the generator alone, in all tabs at once. */
+  async describeFrameRate(): Promise<string> {
+    const rates = await Promise.all(this.tabs.map((tab) => this.callOn(tab, "framesASecond", [])));
+    return `the bare generator draws ${rate(sum(rates))} frames a second (${this.backend}, ${counted(rates.length, "job")})`;
+  }
+
+  private async open(tab: Tab): Promise<Page> {
+    const page = await this.browser.newPage();
+    // The calls under way fail, and the next one gets a new page.
+    page.on("crash", () => {
+      tab.page = undefined;
+      page.close().catch(() => undefined);
+    });
+    await page.goto(this.url, { timeout: 0 });
+    return page;
+  }
+
+  private async callOn<Action extends Name>(tab: Tab, action: Action, args: unknown[]): Promise<Result<Action>> {
+    const { blobs } = this;
+    tab.calls++;
+    try {
+      const request = { action, args: (await swapFiles(args, blobs)) as unknown[], uploadPath: blobs.uploadPath };
+      const opened = (tab.page ??= this.open(tab));
+      const { result, failure } = await opened
+        .then((page) => page.evaluate((request) => window.mienBatch(request), request))
+        .catch((cause: unknown) => {
+          this.closed ||= tab.page === opened;
+          throw new Error("The browser stopped. If it ran out of memory, try fewer --jobs.", { cause });
+        });
+      if (failure !== undefined) throw new Error(failure);
+      return (await swapFiles(result, blobs)) as Result<Action>;
+    } finally {
+      tab.calls--;
+    }
+  }
+}
+
+/** `items` is how much work there is: no more tabs than that are opened. */
+export async function withBrowserPool<T>(
+  { backend, model, jobs }: PoolOptions,
+  items: number,
+  use: (pool: BrowserPool) => Promise<T>,
+): Promise<T> {
+  const blobs = new BlobServer();
+  const browser = await launch(backend);
+  const { url, server } = await serve(SITE, 0, blobs.route);
+  const query = new URLSearchParams({ backend: backend ?? "", model: model ?? "" });
+  try {
+    const pool = new BrowserPool(browser, `${url}batch.html?${query}`, blobs, clamp(items, 1, jobs), backend);
+    if (model !== undefined && model !== (await pool.call("modelId")))
+      throw new UsageError(`This installation has no model ${model}.`);
+    return await use(pool);
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}

@@ -1,0 +1,76 @@
+import { type PointerEvent, useRef } from "react";
+import { dragHandle } from "../../edits/controls/handles";
+import { setValues } from "../../editor/editing";
+import { doc, loaded } from "../../editor/state";
+import { pictures } from "../../editor/workers";
+import { alignment } from "../../vision/align";
+import { type Point, apply, centroid, distance, invert } from "../../base/geometry";
+import { beginPointerGesture, currentFace } from "../hooks";
+import { type Camera, panned, zoomed } from "./camera";
+import { handleAt } from "./Handles";
+
+/** The picture's point under a place on the screen. */
+export function pointUnder(stage: Element, { centre, zoom }: Camera, [x, y]: Point): Point {
+  const { left, top, width, height } = stage.getBoundingClientRect();
+  return [centre[0] + (x - left - width / 2) / zoom, centre[1] + (y - top - height / 2) / zoom];
+}
+
+const placeOf = ({ clientX, clientY }: PointerEvent): Point => [clientX, clientY];
+
+/** One pointer drags the face, or pans beside it; two pinch. `onPoint` takes the next press instead. */
+export function usePointer(
+  camera: Camera,
+  move: (change: (camera: Camera) => Camera) => void,
+  onPoint?: (point: Point) => void,
+) {
+  const pointers = useRef(new Map<number, Point>());
+  const drag = useRef<(point: Point) => void>(undefined);
+  const pointOf = (event: PointerEvent): Point => pointUnder(event.currentTarget, camera, placeOf(event));
+
+  function grab(event: PointerEvent): typeof drag.current {
+    const landmarks = pictures.getState().picture?.landmarks;
+    const handle = landmarks && handleAt(landmarks, pointOf(event), camera.zoom);
+    if (!handle) return undefined;
+    const toFrame = invert(alignment(landmarks));
+    const [fromX, fromY] = apply(toFrame, pointOf(event));
+    const solve = dragHandle(loaded().model, currentFace(), handle);
+    beginPointerGesture(event);
+    return (point) => {
+      const [x, y] = apply(toFrame, point);
+      // Undo, or another face, ends the gesture.
+      if (doc.store.getState().gesture) setValues(solve([x - fromX, y - fromY]));
+    };
+  }
+
+  const lift = ({ pointerId }: PointerEvent): void => void pointers.current.delete(pointerId);
+  return {
+    onPointerDown(event: PointerEvent<HTMLElement>): void {
+      if (event.button || (event.target as Element).closest("input, button[aria-pressed=false]")) return;
+      if (onPoint) return onPoint(pointOf(event));
+      event.currentTarget.setPointerCapture(event.pointerId);
+      pointers.current.set(event.pointerId, placeOf(event));
+      drag.current = pointers.current.size === 1 ? grab(event) : undefined;
+      // A finger does not hover, so its first touch shows the handles.
+      event.currentTarget.dataset.overFace = String(drag.current !== undefined);
+    },
+
+    onPointerMove(event: PointerEvent<HTMLElement>): void {
+      const stage = event.currentTarget;
+      if (!pointers.current.has(event.pointerId)) {
+        const landmarks = pictures.getState().picture?.landmarks;
+        stage.dataset.overFace = String(Boolean(landmarks && handleAt(landmarks, pointOf(event), camera.zoom)));
+        return;
+      }
+      const before = [...pointers.current.values()];
+      const after = [...pointers.current.set(event.pointerId, placeOf(event)).values()];
+      if (drag.current) return drag.current(pointOf(event));
+      const [from, to] = [centroid(before), centroid(after)];
+      const factor = after.length > 1 ? distance(after[0], after[1]) / Math.max(1, distance(before[0], before[1])) : 1;
+      move((current) =>
+        panned(zoomed(current, factor, pointUnder(stage, current, from)), to[0] - from[0], to[1] - from[1]),
+      );
+    },
+    onPointerUp: lift,
+    onPointerCancel: lift,
+  };
+}

@@ -1,0 +1,61 @@
+// An edit, as small fields over the aligned frame. A painter applies them to a photo at any resolution:
+// paint.ts on the CPU and paint.wgsl on the GPU. The constants say where each value lies in a field's cell.
+import type { Field } from "../base/field";
+import type { Similarity } from "../base/geometry";
+
+/** `flow` leads to the place on the unturned head; where `cover` is below 1, the still photo shows through. */
+export const POSE = { flow: 0, cover: 2, channels: 3 };
+
+/** `flow` leads to the place on the photo's skin; `shade` is the log gain of new folds. */
+export const SKIN = { flow: 0, shade: 2, channels: 3 };
+
+/**
+ * An eye or the mouth. `flow` leads to the photo's own eyeball or teeth, which show by `photoAlpha`. `colour` is the
+ * new picture that shows by `generatedAlpha`, already multiplied by it.
+ */
+export const PART = { flow: 0, photoAlpha: 2, colour: 3, generatedAlpha: 6, channels: 7 };
+
+/** `matte` holds guided-filter weights; `local` is the mean colour of the hair nearby; `strands` are drawn. */
+export const HAIR = { matte: 0, local: 4, strands: 7, channels: 8 };
+
+/**
+ * `shift` is the log gain of the hair's mean colour. Around that mean, the photo's strands are scaled by `detail`, its
+ * highlights are held back by `shine`, and drawn strands are added by `strands`.
+ */
+export const DYE = { shift: 0, detail: 3, shine: 4, strands: 5, channels: 6 };
+
+/** Added to colours before taking logs and ratios, so that shadows' noise is not amplified. */
+export const PEDESTAL = 0.06;
+
+/** A change of hair colour. */
+export interface Dye {
+  /** A `DYE` layer. */
+  field: Field;
+  /** How each channel follows a strand's lightness, in logs. */
+  slopes: number[];
+  /** How much of a strand's own tint goes. */
+  fade: number;
+}
+
+export interface Layers {
+  toPhoto: Similarity;
+  grain: number;
+  pose?: Field;
+  skin?: Field;
+  parts: Field[];
+  /** Log gains of red, green and blue, over the photo's own geometry. */
+  gains: Field[];
+  hair?: { field: Field; dye: Dye };
+}
+
+export const fieldsOf = ({ pose, skin, parts, gains, hair }: Layers): Field[] =>
+  [pose, skin, hair?.field, hair?.dye.field, ...parts, ...gains].filter((field) => field !== undefined);
+
+/** Multiplies a `PART` layer's colours by how much they show. */
+export function premultiplied(part: Field): Field {
+  const { data } = part;
+  for (let at = 0; at < data.length; at += PART.channels) {
+    for (let c = 0; c < 3; c++) data[at + PART.colour + c] *= data[at + PART.generatedAlpha];
+  }
+  return part;
+}

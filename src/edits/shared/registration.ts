@@ -1,0 +1,54 @@
+import { FRAME_RECT, type Field, type Grid, createField, eachCell, luma, sample } from "../../base/field";
+import { insetIn } from "../../base/geometry";
+import { smoothstep } from "../../base/maths";
+import type { Mesh } from "../../base/mesh";
+import { type Frame, HAIR_MASK, PERSON_MASK, frameField } from "../../networks/frame";
+import { PEDESTAL } from "../layers";
+
+/** How the unedited generated frame lies on the photo. */
+export interface Registration {
+  base: Frame;
+  /** The way from each place in the photo to the same feature in `base`. */
+  toBase: Field;
+  mesh: Mesh;
+  /** The person's matte, limited to where colour may change. */
+  reach: Field;
+}
+
+/** The log ratio of `frame` to the base, laid on the photo's features, and how far each place is the person. */
+export function logRatio(
+  { base, toBase }: Registration,
+  frame: Frame,
+  grid: Grid,
+): { ratio: Field; person: Float32Array; hair: Float32Array } {
+  const [before, after] = [frameField(base), frameField(frame)];
+  const [way, old, fresh] = [new Float32Array(2), new Float32Array(before.channels), new Float32Array(before.channels)];
+  const ratio = createField(grid, 3);
+  const [person, hair] = [0, 1].map(() => new Float32Array(grid.columns * grid.rows));
+  eachCell(grid, (x, y, cell) => {
+    if (insetIn(FRAME_RECT, x, y) < 0) return;
+    sample(toBase, x, y, way);
+    sample(before, x + way[0], y + way[1], old);
+    sample(after, x + way[0], y + way[1], fresh);
+    for (let c = 0; c < 3; c++) ratio.data[3 * cell + c] = Math.log((fresh[c] + PEDESTAL) / (old[c] + PEDESTAL));
+    person[cell] = smoothstep(0.6, 0.95, Math.min(old[PERSON_MASK], fresh[PERSON_MASK]));
+    hair[cell] = old[HAIR_MASK];
+  });
+  return { ratio, person, hair };
+}
+
+/** Scales a field of log gains, in place. */
+export function limit(field: Field, share: (x: number, y: number, cell: number) => number): Field {
+  eachCell(field, (x, y, cell) => {
+    const kept = share(x, y, cell);
+    for (let c = 0; c < 3; c++) field.data[3 * cell + c] *= kept < 0.004 ? 0 : kept;
+  });
+  return field;
+}
+
+/** Keeps only `share` of one cell's change of tint, in place. Returns its change of lightness. */
+export function fadeTint({ data }: Field, cell: number, share: number): number {
+  const grey = luma(data, 3 * cell);
+  for (let at = 3 * cell; at < 3 * cell + 3; at++) data[at] = grey + share * (data[at] - grey);
+  return grey;
+}

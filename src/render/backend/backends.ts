@@ -1,0 +1,64 @@
+import { connect } from "../../base/connect";
+import type { Manifest } from "../../confignet/manifest";
+import { framePixels } from "../../networks/frame";
+import type { Generator } from "../../networks/plan";
+import { isSoftware } from "../../networks/webgpu/device";
+import { decodeWeights } from "../../networks/weights";
+import type { BackendName } from "../scene";
+import type { GeneratorApi } from "./generator.worker";
+import generatorUrl from "./generator.worker?worker&url";
+import { type Gpu, startGpu } from "./gpu";
+import type { SelfTest } from "./self-test";
+
+export interface Backend {
+  name: BackendName;
+  generator: Generator;
+  gpu?: Gpu;
+}
+
+interface Setup {
+  manifest: Manifest;
+  weights: ArrayBuffer;
+  /** Whether to take a backend that the device has only in software. */
+  forced: boolean;
+  selfTest: SelfTest;
+}
+
+async function startWgsl({ manifest, weights, forced, selfTest }: Setup): Promise<Backend | undefined> {
+  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
+  if (!adapter || (isSoftware(adapter) && !forced)) return undefined;
+  const gpu = await startGpu(adapter, manifest, decodeWeights(manifest.files.generator, weights), selfTest);
+  const generator: Generator = {
+    draw: (latent) => gpu.finish(() => gpu.generator.draw(latent)),
+    override: (refined) => gpu.finish(() => gpu.generator.override(refined)),
+    dispose: () => gpu.device.destroy(),
+  };
+  return { name: "webgpu", generator, gpu };
+}
+
+async function startTfjs(
+  name: "webgl" | "wasm",
+  { manifest, weights, forced, selfTest }: Setup,
+): Promise<Backend | undefined> {
+  const { call, close } = connect<GeneratorApi>(generatorUrl, "generator");
+  const generator: Generator = {
+    draw: (latent) => call((api) => api.draw(latent)),
+    override: (refined) => call((api) => api.override(refined)),
+    dispose: close,
+  };
+  let backend: Backend | undefined;
+  try {
+    if (!(await call((api) => api.start(name, forced, manifest, weights)))) return undefined;
+    if (name === "webgl") {
+      const frame = await generator.draw(selfTest.latent);
+      selfTest.check(() => framePixels(frame));
+    }
+    return (backend = { name, generator });
+  } finally {
+    if (!backend) close();
+  }
+}
+
+/** Undefined if the device lacks the backend. Rejects if it has it, and it fails. */
+export const startBackend = (name: BackendName, setup: Setup): Promise<Backend | undefined> =>
+  name === "webgpu" ? startWgsl(setup) : startTfjs(name, setup);

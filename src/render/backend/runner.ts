@@ -1,0 +1,125 @@
+import { Mutex } from "es-toolkit";
+import { type Progress, fetchChecked } from "../../base/download";
+import { loadOnce } from "../../base/memo";
+import type { ModelSource } from "../../confignet/files";
+import { unpackRefinement } from "../../confignet/refinement";
+import type { Frame } from "../../networks/frame";
+import type { Latent } from "../../networks/plan";
+import { locate } from "../../networks/weights";
+import { BACKENDS, type BackendName, type SceneFace } from "../scene";
+import { type Backend, startBackend } from "./backends";
+import type { Gpu } from "./gpu";
+import { loadSelfTest } from "./self-test";
+
+/** Past this, a drag shows previews between true frames. */
+const SLOW_MS = 50;
+
+type Drawn = Pick<SceneFace, "key" | "refinement">;
+
+/** The best working generator. It runs one job at a time, and moves to the next backend when one fails. */
+export class GeneratorRunner {
+  private backend?: Backend;
+  private remaining: BackendName[];
+  /** The face whose refined weights the generator holds. */
+  private refinedFor?: string;
+  private readonly mutex = new Mutex();
+  private readonly selfTest = loadOnce(loadSelfTest);
+  private recentMs: number[] = [];
+
+  /** `onChange` is told each backend that starts, and why the one before it was given up, if it failed. */
+  constructor(
+    private readonly source: ModelSource,
+    private readonly forced: BackendName | undefined,
+    private readonly onChange: (backend: BackendName, failure?: string) => void,
+  ) {
+    this.remaining = BACKENDS.slice(forced ? BACKENDS.indexOf(forced) : 0);
+  }
+
+  get slow(): boolean {
+    return this.recentMs.length ? Math.min(...this.recentMs) > SLOW_MS : !this.backend?.gpu;
+  }
+
+  get hasGpu(): boolean {
+    return this.backend?.gpu !== undefined;
+  }
+
+  async start(onProgress?: Progress, failure?: string): Promise<Backend> {
+    const { folder, manifest } = this.source;
+    const [weights, selfTest] = await Promise.all([
+      fetchChecked(locate(folder, manifest.files.generator), onProgress),
+      this.selfTest(this.source),
+    ]);
+    for (const name of [...this.remaining]) {
+      let backend: Backend | undefined;
+      try {
+        backend = await startBackend(name, { manifest, weights, forced: name === this.forced, selfTest });
+        if (!backend && name === this.forced) throw new Error(`This browser does not offer ${name}.`);
+      } catch (error) {
+        if (name === "wasm") throw error;
+        failure = (error as Error).message;
+      }
+      // wasm is the last resort, so it stays to be started again.
+      if (name !== "wasm") this.remaining.shift();
+      if (!backend) continue;
+      [this.backend, this.refinedFor, this.recentMs] = [backend, undefined, []];
+      this.onChange(name, failure);
+      return backend;
+    }
+    throw new Error("This browser cannot run Mien.");
+  }
+
+  draw(face: Drawn, latent: Latent): Promise<Frame> {
+    return this.run(face, ({ generator }) => this.timed(() => generator.draw(latent)));
+  }
+
+  /** Undefined if there is no GPU, or no longer. Pass `face` if `work` runs the generator. */
+  async onGpu<T>(work: (gpu: Gpu) => T, face?: Drawn): Promise<T | undefined> {
+    if (!this.hasGpu) return undefined;
+    return this.run(face, async ({ gpu }) => {
+      const finish = async () => gpu?.finish(() => work(gpu));
+      return face ? this.timed(finish) : finish();
+    });
+  }
+
+  /** Times the tilings while the user is idle, the first time on each device. */
+  async tune(idle: () => Promise<void>): Promise<void> {
+    const gpu = this.backend?.gpu;
+    const tuned = await gpu?.retune?.(idle).catch(() => undefined);
+    if (!gpu || !tuned) return;
+    await this.run(undefined, async (backend) => {
+      if (backend.gpu !== gpu) return;
+      gpu.generator.dispose();
+      [gpu.generator, this.refinedFor] = [tuned, undefined];
+    });
+  }
+
+  private async timed<T>(work: () => Promise<T>): Promise<T> {
+    const began = performance.now();
+    const result = await work();
+    this.recentMs = [...this.recentMs.slice(-2), performance.now() - began];
+    return result;
+  }
+
+  private async run<T>(face: Drawn | undefined, job: (backend: Backend) => Promise<T>): Promise<T> {
+    await this.mutex.acquire();
+    try {
+      for (let failures = 0, failure: string | undefined; ; failures++) {
+        const backend = this.backend ?? (await this.start(undefined, failure));
+        const wanted = face?.refinement && face.key;
+        const weights =
+          face && wanted !== this.refinedFor && (face.refinement ? await unpackRefinement(face.refinement) : {});
+        try {
+          if (weights) await backend.generator.override(weights);
+          if (weights) this.refinedFor = wanted;
+          return await job(backend);
+        } catch (error) {
+          backend.generator.dispose();
+          [this.backend, failure] = [undefined, (error as Error).message];
+          if (failures >= BACKENDS.length) throw error;
+        }
+      }
+    } finally {
+      this.mutex.release();
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import { isEqual } from "es-toolkit";
+import { compose, scaling, transformMesh } from "../base/geometry";
+import { EYES } from "../base/landmarks";
+import { sum } from "../base/maths";
+import { FRAME, type Mesh } from "../base/mesh";
+import { editLatent } from "../confignet/edit-latent";
+import type { Model } from "../confignet/model";
+import { IMAGE_OPERATIONS, type Theta, filterTheta } from "../confignet/parameters";
+import { type Side, changesForSide } from "../confignet/sides";
+import { type Compositor, type Guide, type GuideFrame, guidesFor } from "../edits/compositor";
+import type { Layers } from "../edits/layers";
+import type { SkinMesh } from "../edits/shared/skin-mesh";
+import type { Latent } from "../networks/plan";
+import type { GeneratorRunner } from "./backend/runner";
+import { FrameCache } from "./frame-cache";
+import { eyeSwapLayer, previewLayer, rollLayer, rolling } from "./generated-layers";
+import type { SceneFace } from "./scene";
+
+/** The generator's own picture takes a frame for the face, and one more for an eye that moves alone. */
+type Purpose = Guide | "face" | `eye${Side}`;
+export type Frames = Partial<Record<Purpose, GuideFrame>>;
+
+/** One face: the frames that its edits need, and the layers that they make. */
+export class FaceRenderer {
+  /** Present for a face in a photo. */
+  compositor?: Compositor;
+  private base?: GuideFrame;
+  private readonly tracks = new Map<Purpose, FrameCache>();
+
+  constructor(
+    private readonly model: Model,
+    private readonly skin: SkinMesh,
+    private readonly engine: Pick<GeneratorRunner, "draw">,
+    private readonly face: Omit<SceneFace, "changed">,
+  ) {}
+
+  latent(changed: Theta): Latent {
+    return editLatent(this.model.encoders, this.face.origin, this.face.start, changed);
+  }
+
+  needs(changed: Theta, inPhoto: boolean): [Purpose, Theta][] {
+    const { start } = this.face;
+    if (inPhoto) return guidesFor(start, changed);
+    const drawn = filterTheta(changed, (id) => !IMAGE_OPERATIONS.some((operation) => operation.id === id));
+    const distance = (theta: Theta): number =>
+      sum(Object.entries(theta).map(([id, value]) => Math.abs(value - start[id])));
+    // The side that changes less leaves the rest of the face nearer to how it was.
+    const [calm, other] = EYES.map(({ side }) => ({ side, theta: changesForSide(start, drawn, side) })).sort(
+      (a, b) => distance(a.theta) - distance(b.theta),
+    );
+    const face: [Purpose, Theta] = ["face", calm.theta];
+    return isEqual(calm.theta, other.theta) ? [face] : [face, [`eye${other.side}`, other.theta]];
+  }
+
+  async unedited(): Promise<GuideFrame> {
+    return (this.base ??= { changed: {}, frame: await this.engine.draw(this.face, this.face.origin) });
+  }
+
+  /** The true frames. They become the ones that previews start from, unless they are `skipCache` the user's edit. */
+  async draw(changed: Theta, inPhoto: boolean, skipCache = false): Promise<Frames> {
+    const frames: Frames = {};
+    for (const [purpose, wanted] of this.needs(changed, inPhoto)) {
+      const guidance =
+        this.track(purpose).exact(wanted) ??
+        Object.values(frames).find((other) => isEqual(other.changed, wanted)) ??
+        (Object.keys(wanted).length
+          ? { changed: wanted, frame: await this.engine.draw(this.face, this.latent(wanted)) }
+          : await this.unedited());
+      frames[purpose] = guidance;
+      if (!skipCache) this.track(purpose).add(guidance);
+    }
+    return frames;
+  }
+
+  /** What can be had without drawing. */
+  guess(changed: Theta, inPhoto: boolean): Frames {
+    return Object.fromEntries(
+      this.needs(changed, inPhoto).map(([purpose, wanted]) => [
+        purpose,
+        this.known(purpose, wanted) ?? this.track(purpose).guess(wanted),
+      ]),
+    );
+  }
+
+  isDrawn(changed: Theta, inPhoto: boolean): boolean {
+    return this.needs(changed, inPhoto).every(([purpose, wanted]) => this.known(purpose, wanted));
+  }
+
+  /** Layers over the generator's picture `frames.face`; without it, over the true frame for `changed`. */
+  generatedLayers(changed: Theta, frames: Frames): Layers {
+    const { face } = frames;
+    const [[, wanted]] = this.needs(changed, false);
+    const layers: Layers = { toPhoto: scaling(this.model.manifest.imageSize / FRAME), grain: 0, parts: [], gains: [] };
+    if (changed["pose.roll"]) layers.pose = rollLayer(changed["pose.roll"]);
+    if (face && !isEqual(face.changed, wanted))
+      layers.skin = previewLayer(this.skin, this.mesh(face.changed), this.mesh(wanted));
+    for (const eye of EYES) {
+      const own = frames[`eye${eye.side}`];
+      if (own) layers.parts.push(eyeSwapLayer(eye, own.frame, this.mesh(own.changed), this.mesh(wanted)));
+    }
+    return layers;
+  }
+
+  generatedLandmarks(changed: Theta): Mesh {
+    return transformMesh(
+      this.mesh(changed),
+      compose(rolling(changed["pose.roll"] ?? 0), scaling(this.model.manifest.imageSize / FRAME)),
+    );
+  }
+
+  private known(purpose: Purpose, wanted: Theta): GuideFrame | undefined {
+    return Object.keys(wanted).length ? this.track(purpose).exact(wanted) : this.base;
+  }
+
+  private mesh(changed: Theta): Mesh {
+    return this.model.mesh({ ...this.face.start, ...changed });
+  }
+
+  private track(purpose: Purpose): FrameCache {
+    let track = this.tracks.get(purpose);
+    if (!track) {
+      this.tracks.set(purpose, (track = new FrameCache(this.model, this.face.start)));
+      if (this.base) track.add(this.base);
+    }
+    return track;
+  }
+}

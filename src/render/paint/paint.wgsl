@@ -1,0 +1,163 @@
+// Applies one face's layers to a picture: the GPU's twin of paint.ts, where the steps are explained.
+
+struct Field { corner: vec2f, step: f32, start: f32, size: vec2f, channels: f32, unused: f32 }
+
+struct Job {
+  toFrame: vec4f,
+  // The similarity's two factors, then the picture's size.
+  turn: vec2f,
+  size: vec2f,
+  rect: vec4f,
+  dyeSlopes: vec3f,
+  fade: f32,
+  grain: f32,
+  parts: f32,
+  gains: f32,
+  unused: f32,
+  // Pose, skin, hair and dye, then the parts, then the gains. A missing field has no size.
+  fields: array<Field>,
+}
+
+const LUMA = vec3(0.3, 0.59, 0.11);
+
+@group(0) @binding(0) var<storage> job: Job;
+@group(0) @binding(1) var<storage> values: array<f32>;
+@group(0) @binding(2) var<storage> picture: array<u32>;
+@group(0) @binding(3) var<storage, read_write> painted: array<u32>;
+
+fn covers(field: Field, place: vec2f) -> bool {
+  return all(place >= field.corner) && all(place < field.corner + field.size * field.step);
+}
+
+fn value(field: Field, place: vec2f, channel: i32) -> f32 {
+  let cell = clamp((place - field.corner) / field.step - 0.5, vec2f(), field.size - 1);
+  let low = min(floor(cell), field.size - 2);
+  let across = i32(field.channels);
+  let down = across * i32(field.size.x);
+  let at = i32(field.start) + i32(low.y) * down + i32(low.x) * across + channel;
+  let rows = mix(vec2(values[at], values[at + down]), vec2(values[at + across], values[at + down + across]), cell.x - low.x);
+  return mix(rows.x, rows.y, cell.y - low.y);
+}
+
+fn pair(field: Field, place: vec2f, channel: i32) -> vec2f {
+  return vec2(value(field, place, channel), value(field, place, channel + 1));
+}
+
+fn triple(field: Field, place: vec2f, channel: i32) -> vec3f {
+  return vec3(pair(field, place, channel), value(field, place, channel + 2));
+}
+
+fn turned(by: vec2f, v: vec2f) -> vec2f {
+  return vec2(by.x * v.x - by.y * v.y, by.y * v.x + by.x * v.y);
+}
+
+fn cubicWeights(t: f32) -> vec4f {
+  let s = 1 - t;
+  let known = vec3(CUBIC * t * s * s, ((CUBIC + 2) * t - (CUBIC + 3)) * t * t + 1, CUBIC * s * t * t);
+  return vec4(known.xy, 1 - known.x - known.y - known.z, known.z);
+}
+
+fn premultiplied(pixel: vec2i) -> vec4f {
+  let size = vec2i(job.size);
+  let at = clamp(select(select(pixel, 2 * size - 1 - pixel, pixel >= size), -1 - pixel, pixel < vec2i()), vec2i(), size - 1);
+  let colour = unpack4x8unorm(picture[at.y * size.x + at.x]);
+  return vec4(colour.rgb * colour.a, colour.a);
+}
+
+fn fetch(centre: vec2f, flow: vec2f) -> vec4f {
+  let place = centre + turned(job.turn, flow) - 0.5;
+  let across = cubicWeights(fract(place.x));
+  let down = cubicWeights(fract(place.y));
+  var total = vec4f();
+  for (var j = 0; j < 4; j++) {
+    for (var i = 0; i < 4; i++) { total += across[i] * down[j] * premultiplied(vec2i(floor(place)) + vec2(i - 1, j - 1)); }
+  }
+  return total;
+}
+
+fn expose(colour: vec3f, logGain: vec3f) -> vec3f {
+  let gained = (colour + PEDESTAL) * exp(logGain) - PEDESTAL;
+  let knee = max(colour, vec3(SHOULDER));
+  return select(knee + (gained - knee) * (1.001 - knee) / abs(1.001 - 2 * knee + gained), gained, gained <= knee);
+}
+
+fn noise(pixel: vec2u) -> f32 {
+  var hash = (pixel.x * 0x27d4eb2d) ^ (pixel.y * 0x165667b1);
+  hash = (hash ^ (hash >> 15)) * 0x2c1b3c6d;
+  hash ^= hash >> 13;
+  return f32((hash & 255) + ((hash >> 8) & 255) + ((hash >> 16) & 255)) / 128 - 3;
+}
+
+fn dyeHair(colour: vec3f, hair: Field, dye: Field, place: vec2f) -> vec3f {
+  let guided = dot(triple(hair, place, HAIR_matte), colour) + value(hair, place, HAIR_matte + 3);
+  let matte = saturate(MATTE_GAIN * guided - MATTE_FLOOR);
+  if (matte == 0) { return colour; }
+  let local = triple(hair, place, HAIR_local);
+  let strand = mix(local, colour, matte * matte);
+  let logs = log((strand + PEDESTAL) / (local + PEDESTAL));
+  let fine = dot(logs, LUMA);
+  let shift = triple(dye, place, DYE_shift);
+  let shine = value(dye, place, DYE_shine);
+  var held = fine * value(dye, place, DYE_detail);
+  if (shine * held > 1e-3) { held = log(1 + shine * held) / shine; }
+  held += min(1, shine) * max(0, fine - dot(shift, LUMA) - held);
+  held += value(dye, place, DYE_strands) * value(hair, place, HAIR_strands);
+  let dyed = expose(strand, shift + held * job.dyeSlopes - fine - job.fade * (logs - fine));
+  return clamp(colour + matte * (dyed - strand), min(colour, dyed), max(colour, dyed));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  if (any(id.xy >= vec2u(job.size))) { return; }
+  let index = id.y * u32(job.size.x) + id.x;
+  let centre = vec2f(id.xy) + 0.5;
+  if (any(centre < job.rect.xy) || any(centre > job.rect.xy + job.rect.zw)) {
+    painted[index] = picture[index];
+    return;
+  }
+  let here = turned(job.toFrame.xy, centre) + job.toFrame.zw;
+  let pose = job.fields[0];
+  let skin = job.fields[1];
+  let hair = job.fields[2];
+
+  var toHead = vec2f();
+  var cover = 1.0;
+  if (covers(pose, here)) {
+    toHead = pair(pose, here, POSE_flow);
+    cover = value(pose, here, POSE_cover);
+  }
+  let head = here + toHead;
+  var toSource = toHead;
+  var shade = 0.0;
+  if (covers(skin, head)) {
+    toSource += pair(skin, head, SKIN_flow);
+    shade = value(skin, head, SKIN_shade);
+  }
+  var colour = mix(premultiplied(vec2i(id.xy)), fetch(centre, toSource), cover);
+  if (covers(hair, here + toSource) && colour.a > 0) {
+    let dyed = dyeHair(saturate(colour.rgb / colour.a), hair, job.fields[3], here + toSource);
+    colour = vec4(dyed * colour.a, colour.a);
+  }
+
+  let parts = 4 + i32(job.parts);
+  for (var i = 4; i < parts; i++) {
+    let part = job.fields[i];
+    if (!covers(part, head)) { continue; }
+    let open = value(part, head, PART_photoAlpha);
+    let fresh = value(part, head, PART_generatedAlpha);
+    let toInside = toHead + pair(part, head, PART_flow);
+    if (open != 0) { colour = mix(colour, fetch(centre, toInside), open); }
+    let drawn = triple(part, head, PART_colour) + fresh * job.grain * noise(id.xy);
+    colour = vec4(colour.rgb * (1 - fresh) + drawn * colour.a, colour.a);
+    toSource = mix(toSource, toInside, open);
+    shade *= (1 - open) * (1 - fresh);
+  }
+
+  let source = here + toSource;
+  var gain = shade * vec3(SHADOW_red, SHADOW_green, SHADOW_blue);
+  for (var i = parts; i < parts + i32(job.gains); i++) {
+    if (covers(job.fields[i], source)) { gain += triple(job.fields[i], source, 0); }
+  }
+  let straight = saturate(colour.rgb / max(colour.a, 1e-3));
+  painted[index] = pack4x8unorm(vec4(expose(straight, gain), colour.a));
+}
