@@ -2,6 +2,7 @@ import { GIFEncoder, applyPalette, quantize } from "gifenc";
 import type { Pixels } from "./pixels";
 import { createContext, imageDataOf } from "./canvas";
 import { type AnimationFormat, FRAMES_A_SECOND } from "./formats";
+import type { SourceType } from "./provenance";
 
 async function encodeGif(frames: AsyncIterable<Pixels>): Promise<Blob> {
   const gif = GIFEncoder();
@@ -43,4 +44,5 @@ export const encodeAnimation = (
   frames: AsyncIterable<Pixels>,
   width: number,
   height: number,
+  _source: SourceType = "compositeWithTrainedAlgorithmicMedia",
 ): Promise<Blob> => (format === "gif" ? encodeGif(frames) : encodeVideo(frames, width, height));

@@ -22,7 +22,12 @@ async function compress(photo: Photo, type: ExportType): Promise<Blob> {
 }
 
 /** Only pixels and their colour space go in, so no camera or GPS data can come out. */
-export async function encodePhoto(photo: Photo, type: ExportType, source?: SourceType): Promise<Blob> {
+export async function encodePhoto(
+  photo: Photo,
+  type: ExportType,
+  source?: SourceType,
+  _original?: Blob,
+): Promise<Blob> {
   if (type === "image/webp" && Math.max(photo.width, photo.height) > WEBP_LONGEST_SIDE) {
     throw new Error(`WebP holds at most ${WEBP_LONGEST_SIDE} pixels a side. Choose PNG or JPEG.`);
   }

@@ -1,3 +1,25 @@
+/** The formats that open, with the extensions of their files. JPEG XL needs a browser that decodes it. */
+export const PHOTO_FORMATS = {
+  jpeg: { name: "JPEG", extensions: [".jpg", ".jpeg", ".jpe", ".jfif", ".pjpeg", ".pjp", ".mpo"] },
+  png: { name: "PNG", extensions: [".png", ".apng"] },
+  webp: { name: "WebP", extensions: [".webp"] },
+  avif: { name: "AVIF", extensions: [".avif"] },
+  heic: { name: "HEIC", extensions: [".heic", ".heif", ".hif"] },
+  tiff: { name: "TIFF", extensions: [".tif", ".tiff"] },
+  jxl: { name: "JPEG XL", extensions: [".jxl"] },
+  gif: { name: "GIF", extensions: [".gif"] },
+  bmp: { name: "BMP", extensions: [".bmp", ".dib"] },
+};
+export type PhotoFormat = keyof typeof PHOTO_FORMATS;
+
+export const PHOTO_EXTENSIONS = Object.values(PHOTO_FORMATS).flatMap(({ extensions }) => extensions);
+
+/**
+ * A file picker's `accept`. Safari converts a file of an unlisted type to the first type that is listed, and does not
+ * count `image/*`: https://bugs.webkit.org/show_bug.cgi?id=303803
+ */
+export const PHOTO_TYPES = [...Object.keys(PHOTO_FORMATS).map((format) => `image/${format}`), ...PHOTO_EXTENSIONS];
+
 export const EXPORT_TYPES = { "image/png": "PNG", "image/jpeg": "JPEG", "image/webp": "WebP" };
 export type ExportType = keyof typeof EXPORT_TYPES;
 

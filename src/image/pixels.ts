@@ -9,6 +9,8 @@ export interface Pixels {
 
 export interface Photo extends Pixels {
   colorSpace: PredefinedColorSpace;
+  /** For the user, if the photo was scaled down to open it. */
+  notice?: string;
 }
 
 export const createPixels = (width: number, height: number): Pixels => ({
