@@ -1,3 +1,4 @@
+import { partition } from "es-toolkit";
 import type { Checkpoint } from "../base/download";
 import { type Point, distance } from "../base/geometry";
 import { range } from "../base/maths";
@@ -13,6 +14,10 @@ const MOST_FACES = 250;
 const SMALLEST_FACE = 16;
 const QUARTER_TURNS = range(4).map((turn) => (turn * Math.PI) / 2);
 const OVERLAP = 0.2;
+/** The side of the smallest tiles that cover every photo, as a share of its extent. */
+const FINE_TILE = 0.28;
+/** A face under this share of a tile's side is found only some of the time. */
+const UNRELIABLE_FACE = 0.07;
 // Faces score above 0.8 and 15; foliage, toys and dogs stay under one or the other.
 const LIKELY_LOGIT = 0.2;
 const CLEAR_PRESENCE = 11;
@@ -49,30 +54,72 @@ function examine(networks: FaceNetworks, photo: Pyramid, candidate: FaceBox): Fo
   return { ...box, mesh, logit: Math.min(first.logit, second.logit) };
 }
 
-/** Every clear face, largest first. */
-export async function findFaces(networks: FaceNetworks, photo: Pyramid, checkpoint: Checkpoint): Promise<FoundFace[]> {
-  const { width, height } = photo.full;
-  const extent = Math.sqrt(width * height);
-  const squares = [
-    // The detector misses a face that fills its square.
-    ...tiles(photo.full, 2.4 * extent, QUARTER_TURNS),
-    ...tiles(photo.full, Math.min(Math.max(width, height), 2 * extent) * 1.1, QUARTER_TURNS),
-    ...tiles(photo.full, 0.62 * extent, QUARTER_TURNS),
-    ...(0.28 * extent > DETECTOR_INPUT / 2 ? tiles(photo.full, 0.28 * extent, [0]) : []),
-  ];
+/** The clear faces in some squares, apart from those that are `known`. */
+async function search(
+  networks: FaceNetworks,
+  photo: Pyramid,
+  squares: FaceBox[],
+  known: FoundFace[],
+  checkpoint: Checkpoint,
+): Promise<FoundFace[]> {
   const candidates: Detection[] = [];
   for (const [i, square] of squares.entries()) {
     await checkpoint((0.7 * i) / squares.length);
     candidates.push(...detect(networks.detector, DETECTORS.dense, photo, square, LIKELY_LOGIT));
   }
   const faces: FoundFace[] = [];
-  const likely = distinct(candidates).slice(0, MOST_FACES);
+  const likely = distinct(candidates)
+    .filter((candidate) => !known.some((face) => sameFace(face, candidate)))
+    .slice(0, MOST_FACES - known.length);
   for (const [i, candidate] of likely.entries()) {
     await checkpoint(0.7 + (0.3 * i) / likely.length);
     const face = examine(networks, photo, candidate);
-    if (face) faces.push(face);
+    if (face && !known.some((other) => sameFace(other, face))) faces.push(face);
   }
-  return distinct(faces).sort((a, b) => b.side - a.side);
+  return distinct(faces);
+}
+
+/**
+ * Adds the faces that tiles of `side` are too coarse for. Small faces come in groups, so tiles of half that side are
+ * searched only around those already found, or everywhere if the photo has shown no face at all.
+ */
+async function addSmallFaces(
+  networks: FaceNetworks,
+  photo: Pyramid,
+  side: number,
+  found: FoundFace[],
+  checkpoint: Checkpoint,
+): Promise<FoundFace[]> {
+  const faces = [...found];
+  let unseen = tiles(photo.full, side / 2, [0]);
+  const nearSmallFace = ({ centre }: FaceBox): boolean =>
+    faces.some((face) => face.side < UNRELIABLE_FACE * side && distance(face.centre, centre) < side / 2);
+  while (faces.length < MOST_FACES) {
+    const [next, rest] = partition(unseen, (tile) => !faces.length || nearSmallFace(tile));
+    if (!next.length) break;
+    faces.push(...(await search(networks, photo, next, faces, checkpoint)));
+    unseen = rest;
+  }
+  return faces;
+}
+
+/** Every clear face, largest first. */
+export async function findFaces(networks: FaceNetworks, photo: Pyramid, checkpoint: Checkpoint): Promise<FoundFace[]> {
+  const { width, height } = photo.full;
+  const extent = Math.sqrt(width * height);
+  const fine = FINE_TILE * extent;
+  const squares = [
+    // The detector misses a face that fills its square.
+    ...tiles(photo.full, 2.4 * extent, QUARTER_TURNS),
+    ...tiles(photo.full, Math.min(Math.max(width, height), 2 * extent) * 1.1, QUARTER_TURNS),
+    ...tiles(photo.full, 0.62 * extent, QUARTER_TURNS),
+    ...(fine > DETECTOR_INPUT / 2 ? tiles(photo.full, fine, [0]) : []),
+  ];
+  const clear = await search(networks, photo, squares, [], checkpoint);
+  // Smaller tiles would show the detector no more of the photo's pixels.
+  const faces =
+    fine / 2 < DETECTOR_INPUT ? clear : await addSmallFaces(networks, photo, fine, clear, () => checkpoint(1));
+  return faces.sort((a, b) => b.side - a.side);
 }
 
 /** The face at a place where the user says there is one, on weaker evidence than `findFaces` asks. */
