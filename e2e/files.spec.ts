@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import sharp from "sharp";
+import { FACE, inAdobeRgbByExif } from "../test/files";
 import { difference, expect, fixture, pixelsOf, test } from "./support/editor";
 
 test("bad files are named for what they are, and the work stays", async ({ editor }) => {
@@ -20,7 +21,7 @@ test("bad files are named for what they are, and the work stays", async ({ edito
     [png.subarray(0, png.length / 2), /cut short/],
     [(await sharp(png).jpeg().toBuffer()).subarray(0, 20_000), /cut short/],
     [await sharp(png).resize(1, 1).toBuffer(), /too small/],
-    [declaring(40_000, 25_000), /120 megapixels/],
+    [declaring(40_000, 25_000), /250 megapixels/],
     [declaring(60_000, 100), /too long/],
     [await sharp(fixture("empty.png")).resize(30_000, 40, { fit: "fill" }).toBuffer(), /No face/],
   ];
@@ -116,4 +117,50 @@ test("transparency and colours past sRGB survive", async ({ editor, page, contex
     readFileSync(fixture("cutout.png"), "base64"),
   );
   expect(red).toEqual([255, 0, 0, 255]);
+});
+
+/** 24 bits, bottom row first. */
+async function bmpOf(image) {
+  const { data, info } = await image.removeAlpha().flip().raw().toBuffer({ resolveWithObject: true });
+  const head = Buffer.alloc(54);
+  head.write("BM");
+  [54 + data.length, 0, 54, 40, info.width, info.height, 1 + (24 << 16)].forEach((n, i) =>
+    head.writeInt32LE(n, 2 + 4 * i),
+  );
+  return Buffer.concat([head, data.map((_, at) => data[at + 2 - 2 * (at % 3)])]);
+}
+
+test("files of cameras, scanners and other programs open in their colours", async ({ editor }) => {
+  const jpeg = await sharp(FACE).jpeg({ quality: 100, chromaSubsampling: "4:4:4", progressive: true }).toBuffer();
+  const turned = sharp(await sharp(FACE).rotate(-90).toBuffer()).withMetadata({ orientation: 6 });
+  const [bmp, jxl] = [await bmpOf(sharp(FACE)), readFileSync("test/photos/face.jxl")];
+  const files = {
+    "no end marker": Buffer.concat([jpeg.subarray(0, -2), Buffer.from("Image_UTC_Data1400000000000SEFH SEFT")]),
+    "Adobe RGB": await inAdobeRgbByExif(),
+    TIFF: await turned.withIccProfile("p3").tiff({ compression: "lzw" }).toBuffer(),
+    BMP: bmp,
+  };
+  const original = await pixelsOf(FACE);
+  for (const [kind, file] of Object.entries(files)) {
+    await editor.openPhoto(file);
+    expect(difference(await editor.exportPixels(), original).mean, kind).toBeLessThan(1);
+  }
+  await expect(editor.openPhoto(bmp.subarray(0, -3000))).rejects.toThrow(/BMP image is damaged or cut short/);
+  await expect(editor.openPhoto(jxl.subarray(0, -300))).rejects.toThrow(/JPEG XL image is damaged or cut short/);
+
+  const decodes = (text) => createImageBitmap(new Blob([Uint8Array.fromBase64(text)])).then(Boolean, () => false);
+  if (await editor.page.evaluate(decodes, jxl.toString("base64")))
+    expect(await editor.openPhoto(jxl)).toEqual({ faces: 1 });
+  else await expect(editor.openPhoto(jxl)).rejects.toThrow(/this browser cannot read that format/);
+});
+
+test("a photo past 120 megapixels opens upright at half its size", async ({ editor }) => {
+  const face = await sharp(FACE).rotate(-90).resize(2400).toBuffer();
+  const file = await sharp({ create: { width: 12_800, height: 9_601, channels: 3, background: "#789" } })
+    .composite([{ input: face, left: 3000, top: 3000 }])
+    .withMetadata({ orientation: 6 })
+    .jpeg({ optimiseCoding: false })
+    .toBuffer();
+  expect(await editor.openPhoto(file)).toEqual({ faces: 1 });
+  expect(await sharp(await editor.exportFile("image/jpeg")).metadata()).toMatchObject({ width: 4801, height: 6400 });
 });

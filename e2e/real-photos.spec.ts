@@ -25,3 +25,13 @@ test("finds the faces of real photos, and opens each format like its reference",
       expect(difference(await editor.exportPixels(), await pixelsOf(photo(reference))).mean, name).toBeLessThan(2);
   }
 });
+
+test("opens the files that cameras and phones mark in unusual ways, and finds small faces", async ({ editor }) => {
+  const hard = (name) => `${SHARED}/hard/${name}`;
+  const reference = await pixelsOf(photo("portrait-beard-outdoors.jpg"));
+  for (const name of ["no-end-marker.jpg", "trailer-for-end-marker.jpg", "adobe-rgb-by-exif.jpg", "DSC0001.HIF"]) {
+    await editor.openPhoto(hard(name));
+    expect(difference(await editor.exportPixels(), reference).mean, name).toBeLessThan(3);
+  }
+  expect(await editor.openPhoto(hard("small-faces-large-photo.jpg"))).toEqual({ faces: 28 });
+});

@@ -23,6 +23,7 @@ declare module "libheif-js/libheif-wasm/libheif-bundle.mjs" {
 declare module "lcms-wasm" {
   export const INTENT_RELATIVE_COLORIMETRIC: number,
     TYPE_CMYK_8: number,
+    TYPE_GRAY_8: number,
     TYPE_RGB_8: number,
     cmsFLAGS_BLACKPOINTCOMPENSATION: number;
   /** Profiles and transforms are pointers, and 0 is a failure. */

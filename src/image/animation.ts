@@ -1,21 +1,27 @@
 import { GIFEncoder, applyPalette, quantize } from "gifenc";
 import type { Pixels } from "./pixels";
 import { createContext, imageDataOf } from "./canvas";
+import { markGif, markMp4 } from "./embed";
 import { type AnimationFormat, FRAMES_A_SECOND } from "./formats";
-import type { SourceType } from "./provenance";
+import { type SourceType, sourceTypeUri } from "./provenance";
 
-async function encodeGif(frames: AsyncIterable<Pixels>): Promise<Blob> {
+async function encodeGif(frames: AsyncIterable<Pixels>, source: SourceType): Promise<Blob> {
   const gif = GIFEncoder();
   for await (const { data, width, height } of frames) {
     const palette = quantize(data, 256);
     gif.writeFrame(applyPalette(data, palette), width, height, { palette, delay: 1000 / FRAMES_A_SECOND });
   }
   gif.finish();
-  return new Blob([gif.bytes()], { type: "image/gif" });
+  return markGif(gif.bytes(), source);
 }
 
 /** MP4 where the browser can write H.264, which plays everywhere; else WebM. */
-async function encodeVideo(frames: AsyncIterable<Pixels>, width: number, height: number): Promise<Blob> {
+async function encodeVideo(
+  frames: AsyncIterable<Pixels>,
+  width: number,
+  height: number,
+  source: SourceType,
+): Promise<Blob> {
   const media = await import("mediabunny");
   const codec = await media.getFirstEncodableVideoCodec(["avc", "vp9", "vp8"], { width, height });
   if (!codec) throw new Error("This browser cannot write video. Save a GIF instead.");
@@ -24,6 +30,8 @@ async function encodeVideo(frames: AsyncIterable<Pixels>, width: number, height:
   const context = createContext(width, height);
   const track = new media.CanvasSource(context.canvas, { codec, bitrate: media.QUALITY_VERY_HIGH });
   output.addVideoTrack(track, { frameRate: FRAMES_A_SECOND });
+  // WebM has no place for XMP, and players show a comment.
+  output.setMetadataTags({ comment: `Made with Mien. Digital source type: ${sourceTypeUri(source)}` });
   await output.start();
   try {
     let count = 0;
@@ -36,7 +44,8 @@ async function encodeVideo(frames: AsyncIterable<Pixels>, width: number, height:
     await output.cancel();
     throw error;
   }
-  return new Blob([output.target.buffer ?? ""], { type: format.mimeType });
+  const file = new Blob([output.target.buffer ?? ""], { type: format.mimeType });
+  return codec === "avc" ? markMp4(file, source) : file;
 }
 
 export const encodeAnimation = (
@@ -44,5 +53,5 @@ export const encodeAnimation = (
   frames: AsyncIterable<Pixels>,
   width: number,
   height: number,
-  _source: SourceType = "compositeWithTrainedAlgorithmicMedia",
-): Promise<Blob> => (format === "gif" ? encodeGif(frames) : encodeVideo(frames, width, height));
+  source: SourceType = "compositeWithTrainedAlgorithmicMedia",
+): Promise<Blob> => (format === "gif" ? encodeGif(frames, source) : encodeVideo(frames, width, height, source));

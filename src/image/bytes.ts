@@ -11,3 +11,9 @@ export function integer(value: number, length: number, order: "big" | "little"):
   const bytes = Uint8Array.from({ length }, (_, i) => value >>> (8 * i));
   return order === "big" ? bytes.reverse() : bytes;
 }
+
+export function concat(...parts: Bytes[]): Bytes {
+  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
+  return whole;
+}

@@ -1,4 +1,4 @@
-import type { Photo, Pixels } from "./pixels";
+import type { Photo, Pixels, Size } from "./pixels";
 
 const PROBE = [200, 40, 120, 255];
 /** Some browsers add a little noise to what is read, against fingerprinting. */
@@ -40,10 +40,11 @@ export const imageDataOf = ({ data, width, height }: Pixels, colorSpace: Photo["
 export function readBitmap(
   bitmap: ImageBitmap,
   colorSpace: PredefinedColorSpace,
-  { width, height }: { width: number; height: number } = bitmap,
+  { width, height }: Size = bitmap,
+  smooth = false,
 ): Photo {
   const context = createContext(width, height, colorSpace);
-  context.imageSmoothingEnabled = false;
+  context.imageSmoothingEnabled = smooth;
   context.drawImage(bitmap, 0, 0, width, height);
   return { width, height, colorSpace, data: context.getImageData(0, 0, width, height).data };
 }

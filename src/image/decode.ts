@@ -1,38 +1,42 @@
-import { imageDimensionsFromData } from "image-dimensions";
-import type { Photo } from "./pixels";
 import { type Bytes, nameAt } from "./bytes";
 import { hasTransparency, readBitmap } from "./canvas";
+import { convertForBrowser } from "./convert";
+import { PHOTO_FORMATS, type PhotoFormat, UnsupportedError } from "./formats";
+import { LIMITS, checkSize, isHalved, readHeader } from "./header";
 import { upright } from "./orientation";
-import { hasNominalGamma, isCutShort, readPrintFile, takeOrientation } from "./structure";
+import type { Photo, Size } from "./pixels";
+import { hasNominalGamma } from "./structure";
 
-const LIMITS = { megabytes: 300, megapixels: 120, longestSide: 32_000, shortestSide: 24 };
-
-/** Checks what the file declares, before any memory is spent on it. */
-function inspect(bytes: Bytes): { type: string } {
-  const header = imageDimensionsFromData(bytes);
-  if (!header) {
+function describeFailure(bytes: Bytes, format?: PhotoFormat): string {
+  if (!format) {
     const what = nameAt(bytes, 0) === "%PDF" ? "a PDF, not an image" : "not an image that Mien can read";
-    throw new Error(`This file is ${what}. Choose a JPEG, PNG, WebP, AVIF or HEIC photo.`);
+    return `This file is ${what}. Choose a JPEG, PNG, WebP, AVIF, HEIC or TIFF photo.`;
   }
-  const { width, height } = header;
-  const size = `This image is ${width} × ${height} pixels`;
-  if (width * height > LIMITS.megapixels * 1e6)
-    throw new Error(`${size}, which is too large. The limit is ${LIMITS.megapixels} megapixels.`);
-  if (Math.max(width, height) > LIMITS.longestSide)
-    throw new Error(`${size}, which is too long. The limit is ${LIMITS.longestSide} pixels a side.`);
-  if (Math.min(width, height) < LIMITS.shortestSide) throw new Error(`${size}, which is too small to hold a face.`);
-  return header;
+  const fault = `This ${PHOTO_FORMATS[format].name} image is damaged or cut short`;
+  return format === "jxl" ? `${fault}, or this browser cannot read that format.` : `${fault}, and cannot be read.`;
 }
 
-async function decodeBitmap(
-  bytes: Bytes,
-  type: string,
-  convert?: (bytes: Bytes) => Promise<Blob>,
-): Promise<ImageBitmap> {
-  const file = (await convert?.(bytes)) ?? new Blob([bytes], { type: `image/${type}` });
-  const colorSpaceConversion = type === "png" && hasNominalGamma(bytes) ? "none" : "default";
-  return createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion });
+/** A file of no known format is left to the browser, which may know more. */
+async function decodeBitmap(bytes: Bytes, format?: PhotoFormat): Promise<{ bitmap: ImageBitmap; orientation: number }> {
+  try {
+    const { file, orientation = 1 } = format ? await convertForBrowser(bytes, format) : { file: new Blob([bytes]) };
+    const colorSpaceConversion = format === "png" && hasNominalGamma(bytes) ? "none" : "default";
+    return { bitmap: await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion }), orientation };
+  } catch (cause) {
+    throw cause instanceof UnsupportedError ? cause : new Error(describeFailure(bytes, format), { cause });
+  }
 }
+
+/** From the size that the file declares, since a browser short of memory may give a smaller bitmap. */
+function halfSize(declared: Size, bitmap: Size): Size {
+  const [width, height] = [declared.width, declared.height].map((side) => Math.ceil(side / 2));
+  const turned = declared.width > declared.height !== bitmap.width > bitmap.height;
+  return turned ? { width: height, height: width } : { width, height };
+}
+
+const halvedNotice = (declared: Size, { width, height }: Size): string =>
+  `This photo has ${Math.round((declared.width * declared.height) / 1e6)} megapixels, and Mien edits up to ` +
+  `${LIMITS.fullSizeMegapixels}. It was scaled down to ${width} × ${height} pixels, and is exported at that size.`;
 
 /** Whether sRGB would lose colours of this picture, judged on a sample of its pixels. */
 async function needsWideGamut(bitmap: ImageBitmap): Promise<boolean> {
@@ -61,28 +65,26 @@ async function restoreFaintColours(bitmap: ImageBitmap, { data }: Photo): Promis
   }
 }
 
-/** The photo upright, at full size, in sRGB unless it needs Display P3. Rejects with a message for the user. */
+/** The photo upright, in sRGB unless it needs Display P3. Rejects with a message for the user. */
 export async function decodePhoto(file: Blob): Promise<Photo> {
   if (!file.size) throw new Error("This file is empty, so it is not an image.");
   if (file.size > LIMITS.megabytes * 1e6)
     throw new Error(`This file is too large. The limit is ${LIMITS.megabytes} MB.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const { type } = inspect(bytes);
-  const damaged = (cause?: unknown): never => {
-    throw new Error(`This ${type.toUpperCase()} image is damaged or cut short, and cannot be read.`, { cause });
-  };
-  if (isCutShort(bytes, type)) damaged();
-
-  const print = type === "jpeg" && readPrintFile(bytes);
-  const printed = print && (await (await import("./cmyk")).decodeCmyk(bytes, print.profile).catch(damaged));
-  if (printed) return upright(printed, print.orientation);
-
-  const orientation = type === "webp" ? takeOrientation(bytes) : 1;
-  const heic = type === "heic" ? await import("./heic") : undefined;
-  const bitmap = await decodeBitmap(bytes, type, heic?.convertHeic).catch(damaged);
+  const header = readHeader(bytes);
+  if (header) checkSize(header);
+  const { bitmap, orientation } = await decodeBitmap(bytes, header?.format);
   try {
-    const photo = readBitmap(bitmap, (await needsWideGamut(bitmap)) ? "display-p3" : "srgb");
-    if (type !== "jpeg" && hasTransparency(photo)) await restoreFaintColours(bitmap, photo).catch(() => undefined);
+    const declared = header ?? bitmap;
+    checkSize(declared);
+    const colorSpace = (await needsWideGamut(bitmap)) ? "display-p3" : "srgb";
+    if (isHalved(declared)) {
+      const half = upright(readBitmap(bitmap, colorSpace, halfSize(declared, bitmap), true), orientation);
+      return { ...half, notice: halvedNotice(declared, half) };
+    }
+    const photo = readBitmap(bitmap, colorSpace);
+    if (header?.format !== "jpeg" && hasTransparency(photo))
+      await restoreFaintColours(bitmap, photo).catch(() => undefined);
     return upright(photo, orientation);
   } finally {
     bitmap.close();

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { readPixels } from "../../bench/pixels";
+import { bytesOf } from "../../test/files";
 import { noise } from "../../test/numbers";
 import { integer, text } from "./bytes";
 import { upright } from "./orientation";
@@ -15,7 +16,6 @@ const pixels = {
   data: Uint8ClampedArray.from(noise(4 * width * height, 1), (value) => 128 + 255 * value),
 };
 const source = () => sharp(pixels.data, { raw: { width, height, channels: 4 } });
-const bytesOf = async (blob) => Buffer.from(await blob.arrayBuffer());
 
 test.each([0, 3])("a PNG written at level %i holds every pixel, faint ones too", async (level) => {
   expect(await readPixels(await bytesOf(writePng(pixels, level)))).toEqual(pixels);

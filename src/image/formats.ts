@@ -15,8 +15,8 @@ export type PhotoFormat = keyof typeof PHOTO_FORMATS;
 export const PHOTO_EXTENSIONS = Object.values(PHOTO_FORMATS).flatMap(({ extensions }) => extensions);
 
 /**
- * A file picker's `accept`. Safari converts a file of an unlisted type to the first type that is listed, and does not
- * count `image/*`: https://bugs.webkit.org/show_bug.cgi?id=303803
+ * A file picker's `accept`. Safari converts a file of an unlisted type to the first type that is listed, and some versions do
+ * not count `image/*` as listing it.
  */
 export const PHOTO_TYPES = [...Object.keys(PHOTO_FORMATS).map((format) => `image/${format}`), ...PHOTO_EXTENSIONS];
 
@@ -25,3 +25,6 @@ export type ExportType = keyof typeof EXPORT_TYPES;
 
 export type AnimationFormat = "gif" | "video";
 export const FRAMES_A_SECOND = 20;
+
+/** A file that is whole, but of a kind that Mien cannot read. Its message is for the user. */
+export class UnsupportedError extends Error {}

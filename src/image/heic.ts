@@ -1,8 +1,7 @@
-import { zlibSync } from "fflate";
 import createLibheif, { type Libheif } from "libheif-js/libheif-wasm/libheif-bundle.mjs";
 import { createPixels } from "./pixels";
-import { type Bytes, text } from "./bytes";
-import { type PngChunk, addPngChunk, writePng } from "./png";
+import type { Bytes } from "./bytes";
+import { type Decoded, type PngChunk, profileChunk } from "./png";
 
 /** Code points of ITU-T H.273. Video's transfer curves are not among these, as photos so labelled hold sRGB's. */
 const WIDE_PRIMARIES = [9, 11, 12];
@@ -18,8 +17,7 @@ function colourChunk(libheif: Libheif, handle: number): PngChunk | undefined {
   const result = error + ERROR_BYTES;
   if (size) {
     libheif._heif_image_handle_get_raw_color_profile(error, handle, result);
-    const profile = zlibSync(libheif.HEAPU8.subarray(result, result + size));
-    return ["iCCP", Uint8Array.from([...text("HEIC\0\0"), ...profile])];
+    return profileChunk(libheif.HEAPU8.subarray(result, result + size));
   }
   libheif._heif_image_handle_get_nclx_color_profile(error, handle, result);
   if (libheif.HEAPU32[error / 4]) return undefined;
@@ -32,8 +30,7 @@ function colourChunk(libheif: Libheif, handle: number): PngChunk | undefined {
   ];
 }
 
-/** As a PNG, so that the browser applies the colour profile, which libheif does not. */
-export async function convertHeic(file: Bytes): Promise<Blob> {
+export async function decodeHeic(file: Bytes): Promise<Decoded> {
   // A new instance each time, because wasm memory is only returned with its instance.
   const libheif = createLibheif();
   const images = new libheif.HeifDecoder().decode(file);
@@ -41,6 +38,5 @@ export async function convertHeic(file: Bytes): Promise<Blob> {
   const pixels = createPixels(image.get_width(), image.get_height());
   if (!(await new Promise((resolve) => image.display(pixels, resolve))))
     throw new Error("libheif could not decode the picture.");
-  const [png, colours] = [writePng(pixels, 0), colourChunk(libheif, image.handle.$$.ptr)];
-  return colours ? addPngChunk(png, colours) : png;
+  return { pixels, colours: colourChunk(libheif, image.handle.$$.ptr) };
 }

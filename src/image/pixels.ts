@@ -1,9 +1,12 @@
 import type { Rect } from "../base/geometry";
 
-/** 8-bit RGBA, not premultiplied. */
-export interface Pixels {
+export interface Size {
   width: number;
   height: number;
+}
+
+/** 8-bit RGBA, not premultiplied. */
+export interface Pixels extends Size {
   data: Uint8ClampedArray<ArrayBuffer>;
 }
 

@@ -2,12 +2,22 @@
 import CRC32 from "crc-32";
 import { zlibSync } from "fflate";
 import type { Pixels } from "./pixels";
-import { type Bytes, integer, text } from "./bytes";
+import { type Bytes, concat, integer, text } from "./bytes";
 
 const SIGNATURE = Uint8Array.of(0x89, ...text("PNG\r\n\x1a\n"));
 const HEADER_END = 33;
 
 export type PngChunk = [name: string, content: Bytes];
+
+/** What a decoder of our own gives, for the browser to finish as a PNG. */
+export interface Decoded {
+  pixels: Pixels;
+  /** The chunk that states their colour space, unless it is sRGB. */
+  colours?: PngChunk;
+  orientation?: number;
+}
+
+export const profileChunk = (profile: Uint8Array): PngChunk => ["iCCP", concat(text("ICC\0\0"), zlibSync(profile))];
 
 const chunkParts = ([name, content]: PngChunk): BlobPart[] => [
   integer(content.length, 4, "big"),

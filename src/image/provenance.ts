@@ -1,54 +1,38 @@
-// Marks an exported file with its IPTC digital source type, in XMP.
-import { type Bytes, integer, nameAt, text } from "./bytes";
-import { addPngChunk } from "./png";
+// The XMP of an exported file: that Mien wrote it, its IPTC digital source type, and its credits.
+import { htmlEscape } from "escape-goat";
+import type { Credits } from "./credits";
 
 export type SourceType = "compositeWithTrainedAlgorithmicMedia" | "trainedAlgorithmicMedia";
 
-const packet = (source: SourceType): string =>
+export const sourceTypeUri = (source: SourceType): string => `http://cv.iptc.org/newscodes/digitalsourcetype/${source}`;
+
+/** The command knows Mien's files, from every version, by these very characters. An editor that saves one rewrites them. */
+export const PACKET_START =
   '<?xpacket begin="\uFEFF" id="W5M0MpCehiHzreSzNTczkc9d"?><x:xmpmeta xmlns:x="adobe:ns:meta/">' +
   '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><rdf:Description rdf:about="" ' +
   'xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmlns:Iptc4xmpExt="http://iptc.org/std/Iptc4xmpExt/2008-02-29/" ' +
-  `xmp:CreatorTool="Mien" Iptc4xmpExt:DigitalSourceType="http://cv.iptc.org/newscodes/digitalsourcetype/${source}"/>` +
-  '</rdf:RDF></x:xmpmeta><?xpacket end="r"?>';
+  'xmp:CreatorTool="Mien"';
 
-function markJpeg(file: Blob, head: Bytes, xmp: string): BlobPart[] {
-  // JFIF's segment must stay first.
-  const at = head[3] === 0xe0 ? 4 + head[4] * 256 + head[5] : 2;
-  const segment = text(`http://ns.adobe.com/xap/1.0/\0${xmp}`);
-  return [file.slice(0, at), Uint8Array.of(0xff, 0xe1), integer(segment.length + 2, 2, "big"), segment, file.slice(at)];
+const element = (name: string, content?: string): string => (content ? `<${name}>${content}</${name}>` : "");
+
+const inDefaultLanguage = (value?: string): string | undefined =>
+  value && element("rdf:Alt", `<rdf:li xml:lang="x-default">${htmlEscape(value)}</rdf:li>`);
+
+function describe({ authors = [], copyright, caption, captured = "" }: Credits): string {
+  const names = authors.map((author) => element("rdf:li", htmlEscape(author))).join("");
+  const properties =
+    element("dc:creator", element("rdf:Seq", names)) +
+    element("dc:rights", inDefaultLanguage(copyright)) +
+    element("dc:description", inDefaultLanguage(caption)) +
+    element("photoshop:DateCreated", htmlEscape(captured));
+  return (
+    properties &&
+    '<rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/" ' +
+      `xmlns:photoshop="http://ns.adobe.com/photoshop/1.0/">${properties}</rdf:Description>`
+  );
 }
 
-function markWebp(
-  file: Blob,
-  head: Bytes,
-  xmp: string,
-  { width, height }: { width: number; height: number },
-): BlobPart[] {
-  const XMP_FLAG = 4;
-  const extended = nameAt(head, 12) === "VP8X";
-  const content = text(text(xmp).length % 2 ? `${xmp} ` : xmp);
-  const body = new Blob([
-    "WEBPVP8X",
-    integer(10, 4, "little"),
-    integer((extended ? head[20] : 0) | XMP_FLAG, 4, "little"),
-    integer(width - 1, 3, "little"),
-    integer(height - 1, 3, "little"),
-    file.slice(extended ? 30 : 12),
-    "XMP ",
-    integer(content.length, 4, "little"),
-    content,
-  ]);
-  return ["RIFF", integer(body.size, 4, "little"), body];
-}
-
-export async function markSource(
-  file: Blob,
-  source: SourceType,
-  size: { width: number; height: number },
-): Promise<Blob> {
-  const xmp = packet(source);
-  if (file.type === "image/png") return addPngChunk(file, ["iTXt", text(`XML:com.adobe.xmp\0\0\0\0\0${xmp}`)]);
-  const head = new Uint8Array(await file.slice(0, 32).arrayBuffer());
-  const parts = file.type === "image/jpeg" ? markJpeg(file, head, xmp) : markWebp(file, head, xmp, size);
-  return new Blob(parts, { type: file.type });
+export function writeXmp(source?: SourceType, credits: Credits = {}): string {
+  const type = source ? ` Iptc4xmpExt:DigitalSourceType="${sourceTypeUri(source)}"` : "";
+  return `${PACKET_START}${type}/>${describe(credits)}</rdf:RDF></x:xmpmeta><?xpacket end="r"?>`;
 }
