@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findBrowser } from "./cli/browser";
+import { ensureBrowser } from "./scripts/ensure-browser";
 
 const PORT = Number(process.env.MIEN_TEST_PORT ?? 4179);
 
@@ -16,7 +16,7 @@ export default defineConfig({
     baseURL: `http://127.0.0.1:${PORT}/`,
     viewport: { width: 1280, height: 800 },
     serviceWorkers: "block",
-    launchOptions: { executablePath: findBrowser() },
+    launchOptions: { executablePath: ensureBrowser() },
   },
   webServer: { command: `node cli/dist/mien.js --no-open --port ${PORT}`, port: PORT },
 });

@@ -17,11 +17,11 @@ function gpuFlags(backend?: BackendName): string[] {
 }
 
 export async function launch(backend?: BackendName): Promise<Browser> {
-  const executablePath = findBrowser();
-  if (!executablePath)
-    throw new Error("This command needs Chrome or Chromium. Install one, or set MIEN_BROWSER to it.");
   // Slow to load, and serving the editor does not need it.
   const { chromium } = await import("playwright-core");
+  const executablePath = findBrowser() ?? [chromium.executablePath()].find(existsSync);
+  if (!executablePath)
+    throw new Error("This command needs Chrome, Chromium or Edge. Install one, or set MIEN_BROWSER to it.");
   // Chromium's sandbox refuses to run as root.
   const chromiumSandbox = process.getuid?.() !== 0;
   return chromium
