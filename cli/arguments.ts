@@ -55,5 +55,5 @@ export const withPhotos = (command: Command): Command =>
     .argument("<photos...>", "photos, or folders of them")
     .requiredOption("--out <folder>", "where the results go")
     .option("--face <numbers>", 'which faces, from 0, the largest: "0,2" or "all" (default: 0)', faces)
-    .option("--overwrite", "replace files that exist")
+    .option("--overwrite", "replace earlier results; any other file is never replaced")
     .addOption(new Option("--skip-existing", "pass over photos whose result exists").conflicts("overwrite"));

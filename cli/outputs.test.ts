@@ -20,7 +20,7 @@ test("a photo that can keep its name does", () => {
   });
 });
 
-test("in any order, no output is shared or lands on another input, even where case and accents fold", () => {
+test("in any order, no output is shared or lands on an input, even where case and accents fold", () => {
   const parts = [
     ["a/", "b/", "out/"],
     ["x", "X", "x-2", "x-3", "x-2-2", "\u00e9", "e\u0301"],
@@ -33,8 +33,7 @@ test("in any order, no output is shared or lands on another input, even where ca
       const jobs = assign(paths);
       expect(assign(paths.toReversed())).toEqual(jobs);
       expect(new Set(jobs.map(({ output }) => fold(output))).size).toBe(paths.length);
-      for (const { input, output } of jobs)
-        expect(paths.filter((other) => other !== input).map(fold)).not.toContain(fold(output));
+      for (const { output } of jobs) expect(paths.map(fold)).not.toContain(fold(output));
     }),
     { seed: 1, numRuns: 500 },
   );

@@ -18,6 +18,8 @@ test("gives help and its version, and exits with 2 when it is used wrongly", asy
   expect(await mien(["--help"])).toMatchObject({ code: 0, stdout: expect.stringContaining("dataset") });
   expect((await mien(["--version"])).stdout.trim()).toBe(JSON.parse(readFileSync("package.json")).version);
   const [out, photo] = [["--out", scratch("out")], fixture("portrait.png")];
+  const notes = scratch("notes.html");
+  writeFileSync(notes, "mine");
   for (const [args, message] of [
     [["paint"], "paint"],
     [["edit", photo], "--out"],
@@ -27,6 +29,7 @@ test("gives help and its version, and exits with 2 when it is used wrongly", asy
     [["dataset", "--identities", "2", "--per-identity", "1", "--shard", "0/2", ...out], "1/8"],
     [["report", test.info().outputPath()], "not a data set"],
     [["report", "test", "--out", test.info().outputPath(), "--overwrite"], "is a folder"],
+    [["report", "test", "--out", notes, "--overwrite"], "is not an earlier report"],
     [["report", "test", "--out", "package.json/report.html"], "package.json: This is not a folder"],
   ]) {
     expect(await mien(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
@@ -102,8 +105,10 @@ test("edits the chosen face of many photos, names bad files, and overwrites only
     stderr: expect.stringContaining("pose.yaw=20 is clipped to its range, -1 to 1"),
   });
   expect(filesIn(scratch("out"))).toEqual(files);
-  const again = await edit(["a/group.png", "nobody.png"], "--overwrite", "--face", "all", "--jobs", "1");
-  expect(again.stderr).toContain("nobody.png: No face was found");
+  copyFileSync(fixture("empty.png"), scratch("in/wall.png"));
+  const again = await edit(["a/group.png", "nobody.png", "wall.png"], "--overwrite", "--face", "all", "--jobs", "1");
+  expect(again.stderr).toContain("wall.png: No face was found");
+  expect(again.stderr).toContain("nobody.png exists already, and is not a result of Mien's");
   const both = await pixelsOf(scratch("out/group.png"));
   expect(difference(before, both, { width: GROUP[1][0] }).mean).toBeGreaterThan(2);
   expect(difference(after, both, { x: GROUP[1][0] }).max).toBe(0);
@@ -115,7 +120,10 @@ test("aligns the photos in a folder, keeping its layout", async () => {
   const padded = await sharp(face).extend({ top: 90, bottom: 40, left: 30, right: 120 }).toBuffer();
   await sharp(padded).rotate(20).toFile(scratch("in/trip/tilted.webp"));
   writeFileSync(scratch("in/notes.txt"), "not a photo");
-  expect((await mien(["align", scratch("in"), "--out", scratch("out"), "--size", "128"])).code).toBe(0);
+  expect(await mien(["align", scratch("in"), "--out", scratch("out"), "--size", "128"])).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/Skipped .txt files: .*notes.txt/),
+  });
   const files = filesIn(scratch("out"));
   expect(Object.keys(files)).toEqual(["trip/tilted.png"]);
   const expected = await pixelsOf(await sharp(face).resize(128).toBuffer());
@@ -133,4 +141,16 @@ test("aligns every face of a photo, and finishes one that was cut short", async 
   writeFileSync(scratch("out/group.face1.png"), "mine");
   expect((await align("--skip-existing")).code).toBe(0);
   expect(filesIn(scratch("out"))).toEqual({ ...files, "group.face1.png": Buffer.from("mine") });
+});
+
+test("aligning in place keeps the photo, and running again replaces only its crop", async () => {
+  copyFileSync(fixture("portrait.png"), scratch("in/p.png"));
+  for (const size of [64, 32]) {
+    const args = ["align", ".", "--out", ".", "--overwrite", "--size", String(size), "--jobs", "1"];
+    expect((await mien(args, { cwd: scratch("in") })).code).toBe(0);
+    const files = filesIn(scratch("in"));
+    expect(Object.keys(files)).toEqual(["p-mien.png", "p.png"]);
+    expect(files["p.png"].equals(readFileSync(fixture("portrait.png")))).toBe(true);
+    expect((await pixelsOf(files["p-mien.png"])).width).toBe(size);
+  }
 });

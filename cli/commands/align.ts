@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { FaceChoice } from "../page/photos";
 import { whole, withJobs, withPhotos } from "../arguments";
-import { type Converter, type OutputOptions, convertAll, planJobs } from "../convert";
+import { type Converter, type OutputOptions, convertAll } from "../convert";
+import { planJobs } from "../outputs";
 import { say } from "../terminal";
 import { withBrowserPool } from "../browser-pool";
 
@@ -15,13 +16,13 @@ async function run(photos: string[], options: Options): Promise<void> {
   const { face = [0], size, out } = options;
   const [first, several] = face === "all" ? [0, true] : [face[0], face.length > 1];
   const endingOf = (index: number): string => (several ? `.face${index}.png` : ".png");
-  const jobs = await planJobs(photos, out, () => endingOf(first));
-  await withBrowserPool({ jobs: options.jobs, backend: "wasm" }, jobs.length, async (pool) => {
+  const plan = await planJobs(photos, out, () => endingOf(first));
+  await withBrowserPool({ jobs: options.jobs, backend: "wasm" }, plan.jobs.length, async (pool) => {
     const align: Converter = async (file, output) => {
       const stem = output.slice(0, -endingOf(first).length);
       return (await pool.call("align", file, face, size)).map(({ index, crop }) => [stem + endingOf(index), crop]);
     };
-    say(`${(await convertAll(pool, jobs, options, align)).summary}.`);
+    say(`${(await convertAll(pool, plan, options, align)).summary}.`);
   });
 }
 

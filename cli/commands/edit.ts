@@ -1,8 +1,9 @@
 import { extname } from "node:path";
 import { type Command, Option } from "commander";
-import type { ExportType } from "../../src/image/formats";
+import { type ExportType, PHOTO_FORMATS } from "../../src/image/formats";
 import { assignments, number, withDrawing, withPhotos } from "../arguments";
-import { type OutputOptions, convertAll, planJobs } from "../convert";
+import { type OutputOptions, convertAll } from "../convert";
+import { planJobs } from "../outputs";
 import { type RecipeOptions, readRecipe } from "../recipe";
 import { say } from "../terminal";
 import { type PoolOptions, withBrowserPool } from "../browser-pool";
@@ -11,27 +12,27 @@ interface Options extends OutputOptions, RecipeOptions, PoolOptions {
   format?: string;
 }
 
-const TYPES: Partial<Record<string, ExportType>> = {
-  ".png": "image/png",
-  ".jpg": "image/jpeg",
-  ".jpeg": "image/jpeg",
-  ".jfif": "image/jpeg",
-  ".webp": "image/webp",
-};
-const typeOf = (extension: string) => TYPES[extension.toLowerCase()];
+const isOf = (format: keyof typeof PHOTO_FORMATS, extension: string): boolean =>
+  PHOTO_FORMATS[format].extensions.includes(extension.toLowerCase());
 
-/** Browsers write neither HEIC, which cameras make, nor AVIF, which may be transparent. */
-const nearestWritable = (extension: string): string =>
-  typeOf(extension) ? extension : /^\.hei[cf]$/i.test(extension) ? ".jpg" : ".png";
+const WRITABLE = ["jpeg", "png", "webp"] as const;
+
+const typeOf = (extension: string): ExportType => `image/${WRITABLE.find((each) => isOf(each, extension)) ?? "png"}`;
+
+/** Cameras make HEIC, and MPO, whose second picture is not kept. The other formats may be lossless or transparent. */
+function nearestWritable(extension: string): string {
+  if (isOf("heic", extension) || extension.toLowerCase() === ".mpo") return ".jpg";
+  return WRITABLE.some((format) => isOf(format, extension)) ? extension : ".png";
+}
 
 async function run(photos: string[], options: Options): Promise<void> {
   const { format, out } = options;
-  const jobs = await planJobs(photos, out, format ? () => `.${format}` : nearestWritable);
-  await withBrowserPool(options, jobs.length, async (pool) => {
+  const plan = await planJobs(photos, out, format ? () => `.${format}` : nearestWritable);
+  await withBrowserPool(options, plan.jobs.length, async (pool) => {
     const recipe = await readRecipe(pool, options);
     await pool.startDrawing();
-    const { made, summary } = await convertAll(pool, jobs, options, async (file, output) => [
-      [output, await pool.call("edit", file, recipe, typeOf(extname(output)) ?? "image/png")],
+    const { made, summary } = await convertAll(pool, plan, options, async (file, output) => [
+      [output, await pool.call("edit", file, recipe, typeOf(extname(output)))],
     ]);
     say(made ? `${summary}; ${await pool.describeFrameRate()}.` : `${summary}.`);
   });
@@ -45,5 +46,6 @@ export const defineEdit = (program: Command): Command =>
       .option("--preset-name <name>", "which preset, if the file has several")
       .option("--link <url>", "apply a link's edits")
       .option("--refine", "fit the generator to each face first, which is slow without a GPU")
+      .option("--no-metadata", "leave out the author, copyright, caption, date and resolution")
       .addOption(new Option("--format <name>", "the format of every result").choices(["png", "jpg", "webp"])),
   ).action(run);
