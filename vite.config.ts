@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import react from "@vitejs/plugin-react";
+import ts from "typescript";
 import { type Plugin, defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { collectLicences, writeLicences } from "./scripts/licences.ts";
@@ -20,6 +21,20 @@ const checkedAssets = (): Plugin => ({
       export default { url: new URL(url, import.meta.url).href, ...${JSON.stringify(facts)} };`;
   },
 });
+
+/** Writes the library's types beside it. */
+const libraryTypes = (): Plugin => ({
+  name: "library-types",
+  generateBundle() {
+    for (const name of ["mien", "editor/public-types"]) {
+      const { outputText } = ts.transpileDeclaration(readFileSync(`src/${name}.ts`, "utf8"), {});
+      this.emitFile({ type: "asset", fileName: `${name}.d.ts`, source: outputText });
+    }
+  },
+});
+
+/** The library, and what the `mien` command loads into batch.html. Both keep their names and exports. */
+const MODULE_ENTRIES = { mien: "src/mien.ts", commands: "cli/page/commands.ts" };
 
 const POLICY = [
   "default-src 'self'",
@@ -47,6 +62,7 @@ export default defineConfig({
     react(),
     checkedAssets(),
     securityPolicy(),
+    libraryTypes(),
     collectLicences(),
     writeLicences(),
     VitePWA({
@@ -60,7 +76,7 @@ export default defineConfig({
         icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
       },
       workbox: {
-        globPatterns: ["*.{html,svg,txt}", "assets/*.{js,css,wasm,woff2}", "models/**/*.{json,webp,txt}"],
+        globPatterns: ["*.{html,svg,txt}", "mien.js", "assets/*.{js,css,wasm,woff2}", "models/**/*.{json,webp,txt}"],
         globIgnores: ["{batch,bench}.html", "assets/{batch,bench,judge.worker}-*"],
         maximumFileSizeToCacheInBytes: 4e6,
         ignoreURLParametersMatching: [/./],
@@ -75,11 +91,20 @@ export default defineConfig({
     plugins: () => [checkedAssets(), collectLicences()],
     rolldownOptions: { external: "module" },
   },
+  experimental: {
+    // An editor finds its workers under its `assets`, as another project's bundler may move the code that starts them.
+    renderBuiltUrl: (file) =>
+      /(render|analysis|refine|dataset)\.worker-/.test(file) ? { runtime: JSON.stringify(file) } : undefined,
+  },
   build: {
     target: "es2023",
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 2500,
     reportCompressedSize: false,
-    rolldownOptions: { input: { index: "index.html", batch: "batch.html", bench: "bench.html" } },
+    rolldownOptions: {
+      input: { index: "index.html", batch: "batch.html", bench: "bench.html", ...MODULE_ENTRIES },
+      preserveEntrySignatures: "allow-extension",
+      output: { entryFileNames: ({ name }) => (name in MODULE_ENTRIES ? "[name].js" : "assets/[name]-[hash].js") },
+    },
   },
 });

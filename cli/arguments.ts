@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { uniq } from "es-toolkit";
-import type { FaceChoice } from "./page/photos";
+import type { FaceChoice } from "../src/editor/batch";
 import { BACKENDS } from "../src/render/scene";
 
 /** Each job holds its own copy of the networks. */

@@ -1,4 +1,4 @@
-// The command's end of src/batch-page/parcels.ts. Its paths are random, so only the page that is told one can use it.
+// The command's end of page/blob-transport.ts. Its paths are random, so only the page that is told one can use it.
 import { randomUUID } from "node:crypto";
 import { blob } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";

@@ -1,11 +1,11 @@
-// Copies of the built site's batch page in a headless browser, which share out the calls.
+// Editors in the tabs of a headless browser, which share out the calls.
 import { clamp, minBy, range, sum } from "es-toolkit";
-import type { Browser, Page } from "playwright-core";
-import type { Actions } from "./page/actions";
-import { swapFiles } from "./page/blob-transport";
+import type { Browser, JSHandle } from "playwright-core";
 import type { BackendName } from "../src/render/scene";
-import { launch } from "./launch";
 import { BlobServer } from "./blob-server";
+import { launch } from "./launch";
+import { swapFiles } from "./page/blob-transport";
+import type { Actions, Perform } from "./page/commands";
 import { SITE, serve } from "./serve";
 import { UsageError, counted, rate } from "./terminal";
 
@@ -16,7 +16,7 @@ export interface PoolOptions {
 }
 
 interface Tab {
-  page?: Promise<Page>;
+  page?: Promise<JSHandle<Perform>>;
   calls: number;
 }
 
@@ -34,6 +34,7 @@ export class BrowserPool {
     private readonly blobs: BlobServer,
     jobs: number,
     private backend?: BackendName,
+    private readonly model?: string,
   ) {
     this.tabs = range(jobs).map(() => ({ calls: 0 }));
   }
@@ -61,7 +62,7 @@ export class BrowserPool {
     return `the bare generator draws ${rate(sum(rates))} frames a second (${this.backend}, ${counted(rates.length, "job")})`;
   }
 
-  private async open(tab: Tab): Promise<Page> {
+  private async open(tab: Tab): Promise<JSHandle<Perform>> {
     const page = await this.browser.newPage();
     // The calls under way fail, and the next one gets a new page.
     page.on("crash", () => {
@@ -69,17 +70,21 @@ export class BrowserPool {
       page.close().catch(() => undefined);
     });
     await page.goto(this.url, { timeout: 0 });
-    return page;
+    const { backend, model, blobs } = this;
+    // As text, or the bundler would take the import for one of its own.
+    return page.evaluateHandle(
+      `import("./commands.js").then(({ start }) => start(...${JSON.stringify([{ backend, model }, blobs.uploadPath])}))`,
+    );
   }
 
   private async callOn<Action extends Name>(tab: Tab, action: Action, args: unknown[]): Promise<Result<Action>> {
     const { blobs } = this;
     tab.calls++;
     try {
-      const request = { action, args: (await swapFiles(args, blobs)) as unknown[], uploadPath: blobs.uploadPath };
+      const request = { action, args: (await swapFiles(args, blobs)) as unknown[] };
       const opened = (tab.page ??= this.open(tab));
       const { result, failure } = await opened
-        .then((page) => page.evaluate((request) => window.mienBatch(request), request))
+        .then((page) => page.evaluate((perform, request) => perform(request), request))
         .catch((cause: unknown) => {
           this.closed ||= tab.page === opened;
           throw new Error("The browser stopped. If it ran out of memory, try fewer --jobs.", { cause });
@@ -101,9 +106,8 @@ export async function withBrowserPool<T>(
   const blobs = new BlobServer();
   const browser = await launch(backend);
   const { url, server } = await serve(SITE, 0, blobs.route);
-  const query = new URLSearchParams({ backend: backend ?? "", model: model ?? "" });
   try {
-    const pool = new BrowserPool(browser, `${url}batch.html?${query}`, blobs, clamp(items, 1, jobs), backend);
+    const pool = new BrowserPool(browser, `${url}batch.html`, blobs, clamp(items, 1, jobs), backend, model);
     if (model !== undefined && model !== (await pool.call("modelId")))
       throw new UsageError(`This installation has no model ${model}.`);
     return await use(pool);

@@ -1,10 +1,12 @@
 // The edit that `mien edit` is asked for, checked before any photo is read.
 import { uniq } from "es-toolkit";
-import type { FaceChoice, Recipe } from "./page/photos";
 import { type Theta, factorOf } from "../src/confignet/parameters";
+import type { FaceChoice, Recipe } from "../src/editor/batch";
+import { showsInPhoto } from "../src/edits/catalogue";
+import { TARGET_NAMES, idsOf } from "../src/edits/targets";
+import type { BrowserPool } from "./browser-pool";
 import { openFile } from "./disk";
 import { UsageError, blame, warn } from "./terminal";
-import type { BrowserPool } from "./browser-pool";
 
 export interface RecipeOptions {
   set?: Theta;
@@ -13,6 +15,7 @@ export interface RecipeOptions {
   link?: string;
   face?: FaceChoice;
   refine?: boolean;
+  metadata?: boolean;
 }
 
 function unknownParameter(id: string, known: string[]): UsageError {
@@ -22,7 +25,7 @@ function unknownParameter(id: string, known: string[]): UsageError {
 }
 
 export async function readRecipe(pool: BrowserPool, options: RecipeOptions): Promise<Recipe> {
-  const { set = {}, preset, presetName, link, face = [0], refine = false } = options;
+  const { set = {}, preset, presetName, link, face = [0], refine = false, metadata = true } = options;
   const known = new Map((await pool.call("parameters")).map((parameter) => [parameter.id, parameter]));
   for (const [id, value] of Object.entries(set)) {
     const parameter = known.get(id);
@@ -33,12 +36,18 @@ export async function readRecipe(pool: BrowserPool, options: RecipeOptions): Pro
   if (presetName !== undefined && preset === undefined) throw new UsageError("--preset-name needs --preset.");
   const ofPreset = (path: string) =>
     openFile(path)
-      .then((file) => pool.call("presetDifferences", file, presetName))
+      .then((file) => pool.call("presetChanges", file, presetName))
       .catch(blame(path));
-  const differences = {
-    ...(link === undefined ? {} : await pool.call("linkDifferences", link).catch(blame("--link"))),
-    ...(preset === undefined ? {} : await ofPreset(preset)),
-  };
-  for (const id of Object.keys(differences)) if (!known.has(id)) warn(`"${id}" is not a parameter, and is ignored.`);
-  return { differences, values: set, faces: face, refine };
+  const changes = [
+    ...(link === undefined ? [] : [await pool.call("linkChanges", link).catch(blame("--link"))]),
+    ...(preset === undefined ? [] : [await ofPreset(preset)]),
+  ];
+  for (const id of uniq([...changes.flatMap(idsOf), ...Object.keys(set)])) {
+    if (!known.has(id)) warn(`"${id}" is not a parameter, and is ignored.`);
+    else if (!showsInPhoto(factorOf(id)))
+      warn(`"${id}" changes only the generator's picture, and does not show on a photo.`);
+  }
+  for (const name of uniq(changes.flatMap(({ targets }) => Object.values(targets))))
+    if (name && !TARGET_NAMES.includes(name)) warn(`"${name}" is not a target, and is ignored.`);
+  return { changes, values: set, faces: face, refine, metadata };
 }

@@ -15,7 +15,7 @@ async function expectAccessible(page) {
 
 for (const [colorScheme, width] of [
   ["light", 1280],
-  ["dark", 360],
+  ["dark", 320],
 ]) {
   test(`no axe violations and no sideways scrolling: ${colorScheme}, ${width} px`, async ({ blank: editor, page }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });

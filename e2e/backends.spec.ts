@@ -78,9 +78,14 @@ test("a 512 px model, chosen by its id, edits a photo on WebGPU, and goes on whe
   expect(difference(await editor.shownPixels(), edited).max).toBeLessThanOrEqual(2);
   expect(await editor.call("backend")).toBe("webgpu");
 
-  await (await workerNamed(page, "drawing")).evaluate(() => self.device.destroy());
-  await editor.set({ "pose.roll": 0.1 });
-  await expect(page.getByText("Graphics failed")).toBeVisible();
+  for (const [roll, message] of [
+    [0.05, "was restarted"],
+    [0.1, "Graphics failed"],
+  ]) {
+    await (await workerNamed(page, "drawing")).evaluate(() => self.device.destroy());
+    await editor.set({ "pose.roll": roll });
+    await expect(page.getByText(message)).toBeVisible();
+  }
   await editor.set({ "pose.roll": 0.15 });
   expect(await editor.call("backend")).toBe("wasm");
   expect(difference(await editor.shownPixels(), edited).max).toBe(0);
@@ -90,7 +95,11 @@ test("a 512 px model, chosen by its id, edits a photo on WebGPU, and goes on whe
   expect(difference(await receiver.exportPixels(), generated).max).toBeLessThanOrEqual(2);
 });
 
-test("WebGL draws what wasm draws, and a lost context falls back", async ({ blank: editor, page, context }) => {
+test("WebGL draws what wasm draws, and falls back once its context is lost twice", async ({
+  blank: editor,
+  page,
+  context,
+}) => {
   await beforeWorker(
     context,
     "generator",
@@ -103,9 +112,13 @@ test("WebGL draws what wasm draws, and a lost context falls back", async ({ blan
   await editor.set({ "pose.yaw": 0.2 });
   expect(await editor.call("backend")).toBe("webgl");
   const picture = await editor.exportPixels();
-  await (await workerNamed(page, "generator")).evaluate(() => self.gl.getExtension("WEBGL_lose_context").loseContext());
-  for (const yaw of [0.1, 0.3, 0.2]) await editor.set({ "pose.yaw": yaw });
-  expect(await editor.call("backend")).toBe("wasm");
+  for (const backend of ["webgl", "wasm"]) {
+    await (
+      await workerNamed(page, "generator")
+    ).evaluate(() => self.gl.getExtension("WEBGL_lose_context").loseContext());
+    for (const yaw of [0.1, 0.3, 0.2]) await editor.set({ "pose.yaw": yaw });
+    expect(await editor.call("backend")).toBe(backend);
+  }
   expect(difference(await editor.exportPixels(), picture).max).toBeLessThanOrEqual(2);
 });
 

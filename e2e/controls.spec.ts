@@ -139,6 +139,12 @@ test("parts are copied from another face or photo, with a strength", async ({ ed
   await expect(page.getByText("Copy from portrait.png")).toBeVisible();
   expect((await changesBy(editor, () => editor.button("Pose").click()))["pose.yaw"]).toBeGreaterThan(0.03);
   await expect(page).not.toHaveURL(/#/);
+
+  await editor.set({ "illumination.side": 1.5 });
+  for (const isOwn of [false, true]) {
+    await editor.button("Light").click();
+    expect((await editor.get())["illumination.side"] === 1.5).toBe(isOwn);
+  }
 });
 
 test("variations, a two-axis grid and look-alikes offer alternatives to pick", async ({ editor, page }) => {
@@ -147,6 +153,12 @@ test("variations, a two-axis grid and look-alikes offer alternatives to pick", a
   await editor.button("Variations").click();
   await page.getByLabel("Vary").selectOption("Light");
   await expect(editor.button("Variation 1").locator("img")).toBeVisible();
+  const stalePictures = await editor.button("Shuffle").evaluate(async (button) => {
+    button.click();
+    await new Promise(requestAnimationFrame);
+    return document.querySelectorAll('[aria-label="Alternatives"] img').length;
+  });
+  expect(stalePictures).toBe(0);
   expect(factorsOf(await pick("Variation 1"))).toEqual(["illumination"]);
   await editor.button("Two-axis grid").click();
   await page.getByLabel("Down").selectOption("Hair colour: Darkness");
@@ -163,9 +175,14 @@ test("a seed always draws the same new face, and locks keep factors", async ({ e
   expect([overtaken, refused]).toEqual([expect.stringContaining("AbortError"), expect.stringContaining("a Blob")]);
   const seven = await draw(7);
   expect(await draw(8)).not.toEqual(seven);
-  expect(await draw(7)).toEqual(seven);
+  await editor.button("Previous face").click();
+  await expect.poll(editor.get).toEqual(seven);
+  await draw(8);
   await editor.tab("Explore");
   await editor.button("New faces").click();
+  await page.getByLabel("Seed").fill("7");
+  await editor.button("Draw").click();
+  await expect.poll(editor.get).toEqual(seven);
   await editor.button("Hair colour").click();
   await page.getByLabel("Seed").fill("99");
   await editor.button("Draw").click();
@@ -180,10 +197,12 @@ test("presets are saved, exported, imported and applied to another face", async 
   await page.getByLabel("Name these edits").fill(name);
   await editor.button("Save preset").click();
   const file = await (await downloadBy(page, editor.button("Export presets"))).path();
-  await editor.button(`Delete ${name}`).click();
+  await editor.button(`Delete ${name}`).dblclick();
+  await expect(editor.button(name)).toBeVisible();
   await editor.button(`Sure? Delete ${name}`).click();
   await expect(editor.button(name)).toBeHidden();
   await page.getByRole("region", { name: "Presets" }).locator("input[type=file]").setInputFiles(file);
+  await expect(page.getByText("Imported 1 preset.")).toBeVisible();
   await expect(editor.button(name)).toBeVisible();
   await editor.reload();
   await editor.call("newFace", 3);

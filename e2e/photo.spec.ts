@@ -38,6 +38,7 @@ test("a photo is edited in place, at full size, and no request leaves the origin
   ]);
   expect(download.suggestedFilename()).toBe("portrait-mien.png");
   expect(difference(await pixelsOf(await download.path()), edited).max).toBe(0);
+  await expect(editor.button("Export")).toBeFocused();
   await editor.button("Reset this face").click();
   expect(difference(await editor.exportPixels(), original).max).toBe(0);
 
@@ -119,6 +120,8 @@ test("the user can point at a face that was missed", async ({ editor, page }) =>
   const { x, y, width, height } = await page.locator(".picture").boundingBox();
   await page.mouse.click(x + 0.75 * width, y + 0.5 * height);
   await expect(editor.button("Face 2 of 2")).toHaveAttribute("aria-pressed", "true");
+  await editor.button("Unmark this face").click();
+  await expect(editor.button("Face 2 of 2")).toBeHidden();
 });
 
 test("a photo can be dropped or pasted", async ({ editor, page }) => {
@@ -169,6 +172,10 @@ test("refining can be cancelled, keeps the edits, brings the redrawing closer, a
   expect(difference(after, await pixelsOf(photo), middle).mean).toBeLessThan(
     difference(before, await pixelsOf(photo), middle).mean,
   );
+
+  for (const call of ["undo", "undo"]) await editor.call(call);
+  await expect(editor.button("Refine")).toBeEnabled();
+  for (const call of ["redo", "redo"]) await editor.call(call);
 
   await editor.reload();
   await expect(editor.button("Refined")).toBeVisible();

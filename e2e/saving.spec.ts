@@ -35,7 +35,8 @@ test("a photo and every face's edits come back after a crash or a link, until th
   await expect.poll(again.get).toEqual(values);
 
   await again.button("Recent").click();
-  await again.button("Forget everything").click();
+  await again.button("Forget everything").dblclick();
+  expect(await storedKeys(again.page)).not.toEqual([]);
   await again.page.getByRole("button", { name: /^Yes/ }).click();
   await expect(again.page.getByText("Nothing is saved.")).toBeVisible();
   expect(await storedKeys(again.page)).toEqual([]);
@@ -87,7 +88,7 @@ test("a photo whose record does not fit is not left behind, and is saved once th
   expect(await storedKeys(page)).toEqual([]);
   await page.evaluate(() => (window.full = false));
   await editor.set({ "picture.exposure": 0.5 });
-  expect((await storedKeys(page)).join()).toMatch(/photo\/.*work\//);
+  expect((await storedKeys(page)).join()).toMatch(/file\/.*work\//);
 });
 
 test("storage that is blocked gets a message, and editing goes on", async ({ blank: editor, page }) => {
@@ -102,10 +103,16 @@ test("storage that is blocked gets a message, and editing goes on", async ({ bla
 test.describe(() => {
   test.use({ serviceWorkers: "allow" });
 
-  test("after one visit it is installable, and edits a photo offline", async ({ editor, page, context }) => {
-    const weights = () => page.evaluate(async () => (await (await caches.open("mien-weights")).keys()).length);
-    await expect.poll(weights).toBe(11);
-    await page.evaluate(() => navigator.serviceWorker.ready);
+  test("after one visit, and a network blip, it is installable, and edits a photo offline", async ({
+    editor,
+    page,
+    context,
+  }) => {
+    let blips = 0;
+    await context.route("**/real-encoder.bin", (route) => (blips++ ? route.continue() : route.abort()));
+    await expect(page.getByText("Mien now works offline.")).toBeVisible();
+    expect(blips).toBe(2);
+    await context.unrouteAll();
     const { installabilityErrors } = await (await context.newCDPSession(page)).send("Page.getInstallabilityErrors");
     expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
 

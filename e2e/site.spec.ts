@@ -41,7 +41,7 @@ test("the build works from a plain file server under a sub-path, and shows a fac
   await editor.visit(url);
   await editor.openPhoto(fixture("group.png"));
   expect(difference(await editor.exportPixels(), await pixelsOf(fixture("group.png"))).max).toBe(0);
-  expect(await editor.call("link")).toContain(`${url}#v1-`);
+  expect(await editor.call("link")).toContain(`${url}#v2-`);
   server.close();
 });
 

@@ -27,6 +27,8 @@ test("every group has sliders that work from the keyboard, split and reset", asy
   await editor.slider("Turn").press("ArrowRight");
   expect(await changed()).toEqual(["pose.yaw", "expression.eyeBlinkLeft"]);
   await expect(editor.slider("Blink, left")).toHaveAttribute("aria-valuetext", "0.95");
+  for (const tab of ["Simple", "All sliders"]) await editor.tab(tab);
+  await expect(editor.slider("Blink, left")).toBeVisible();
   await editor.button("Reset all of Expression").click();
   expect(await changed()).toEqual(["pose.yaw"]);
 

@@ -9,17 +9,23 @@ import { mean, range } from "../../src/base/maths";
 import { FRAME } from "../../src/base/mesh";
 import { dot } from "../../src/base/vectors";
 import type { Theta } from "../../src/confignet/parameters";
+import { RealEncoder } from "../../src/confignet/real-encoder";
 import { REFINE_STEPS, type Scope, createRefiner } from "../../src/confignet/refine";
-import { both } from "../../src/edits/controls/dials";
+import { packRefinement } from "../../src/confignet/refinement";
+import { withFace } from "../../src/document/work";
+import { both } from "../../src/edits/dials";
+import type { Pixels } from "../../src/image/pixels";
 import { Pyramid } from "../../src/image/pyramid";
-import { type Frame, HAIR_MASK, frameField, framePixels } from "../../src/networks/frame";
+import { HAIR_MASK, frameField, framePixels } from "../../src/networks/frame";
+import { createPlan } from "../../src/networks/plan";
 import { embed } from "../../src/vision/judge";
 import { steadyLandmarks } from "../../src/vision/landmarker";
 import { registerKernelGradient } from "../kernel-gradient";
-import { readJson, readNetwork } from "../node";
+import { manifest, readJson, readNetwork, readWeights } from "../node";
+import { createNodeEditor, exportPixels, networks } from "../node-editor";
 import { readPixels } from "../pixels";
 import { type Aligned, READINGS } from "./readings";
-import { type Sitting, encoder, generator, networks, plan, sit, weights } from "./sitting";
+import { type TestPhoto, openTestPhoto } from "./test-photo";
 
 const {
   positionals: [folder],
@@ -55,36 +61,38 @@ const EDITS: Record<string, { values(start: Theta): Theta; reading: keyof typeof
   "blink 0.8": { values: () => both("eyeBlink", 0.8), reading: "eyes" },
 };
 
+const editor = await createNodeEditor();
 const faceRes = readNetwork("faceres");
 const GRID = gridOver(FRAME_RECT, 1);
-const rgbOf = (frame: Frame): Float32Array =>
-  new Pyramid(framePixels(frame)).sample(scaling(frame.size / FRAME), FRAME, "reflect");
+const rgbOf = (pixels: Pixels): Float32Array =>
+  new Pyramid(pixels).sample(scaling(pixels.width / FRAME), FRAME, "reflect");
 const bytesOf = (rgb: Float32Array) =>
   Uint8ClampedArray.from({ length: 4 * FRAME ** 2 }, (_, i) => (i % 4 === 3 ? 255 : 255 * rgb[i - (i >> 2)]));
 
-function toAligned({ aligned, frame }: Sitting, rgb: Float32Array): Aligned {
+function toAligned({ aligned, frame }: TestPhoto, rgb: Float32Array): Aligned {
   const picture = new Pyramid({ width: FRAME, height: FRAME, data: bytesOf(rgb) });
   const drawn = frameField(frame);
   const hair = scalarField(GRID, (x, y) => valueAt(drawn, x, y, HAIR_MASK));
   return { rgb: createField(GRID, 3, rgb), mesh: steadyLandmarks(networks.landmarks, picture, aligned.mesh), hair };
 }
 
-async function refinedPicture({ face, crop, aligned }: Sitting, scope: Scope): Promise<Float32Array> {
+const [plan, weights] = [createPlan(manifest), readWeights("generator")];
+const encoder = new RealEncoder(readWeights("realEncoder"), plan.slope);
+
+/** The editor tunes kernels only on a GPU, so both scopes are tuned here, and then given to it to draw. */
+async function refinedPicture({ work, face, crop, aligned }: TestPhoto, scope: Scope): Promise<Float32Array> {
   const refiner = createRefiner(plan, weights, encoder, { latent: face.origin, crop, mesh: aligned.mesh }, scope);
   for (let step = 0; step < REFINE_STEPS; step++) await refiner.step();
   const { z, weights: tuned } = await refiner.result();
   refiner.dispose();
-  generator.override(tuned);
-  const frame = await generator.draw({ ...face.origin, z });
-  generator.override({});
-  return rgbOf(frame);
+  return rgbOf(await exportPixels(editor, withFace(work, 0, { ...face, refinement: packRefinement(z, tuned) }), true));
 }
 
 /** For the attribute predictor of `training/`. */
-async function writeAttributes(sitting: Sitting, name: string, out: string): Promise<void> {
+async function writeAttributes(opened: TestPhoto, name: string, out: string): Promise<void> {
   for (const attribute of Object.keys(ATTRIBUTES)) {
     for (const state of ["on", "off"] as const) {
-      const data = bytesOf(sitting.cropOf(await sitting.edit(attributeValues(sitting.face.start, attribute, state))));
+      const data = bytesOf(opened.cropOf(await opened.edit(attributeValues(opened.face.start, attribute, state))));
       mkdirSync(join(out, attribute, state), { recursive: true });
       await sharp(data, { raw: { width: FRAME, height: FRAME, channels: 4 } })
         .removeAlpha()
@@ -102,19 +110,21 @@ registerKernelGradient();
 const rows: Row[] = [];
 for (const file of readdirSync(folder).sort().slice(0, Number(options.most))) {
   const pixels = await readPixels(join(folder, file)).catch(() => undefined);
-  const sitting = pixels && (await sit(pixels));
-  if (!sitting) {
+  const opened = pixels && (await openTestPhoto(editor, pixels).catch(() => undefined));
+  if (!opened) {
     console.log(`${JSON.stringify(file)}: skipped, ${pixels ? "no face found" : "not readable"}`);
     continue;
   }
-  const [photo, redrawing] = [sitting.cropOf(pixels), rgbOf(sitting.frame)].map((rgb) => toAligned(sitting, rgb));
+  const [photo, redrawing] = [opened.cropOf(pixels), rgbOf(framePixels(opened.frame))].map((rgb) =>
+    toAligned(opened, rgb),
+  );
   const original = embed(faceRes, photo.rgb.data);
   const likeness = (rgb: Float32Array): number => dot(original, embed(faceRes, rgb));
   const results: Row["results"] = { redrawing: { likeness: likeness(redrawing.rgb.data) } };
   for (const [name, { values, reading }] of Object.entries(EDITS)) {
-    const changed = values(sitting.face.start);
-    const [edited, drawn] = [sitting.cropOf(await sitting.edit(changed)), rgbOf(await sitting.draw(changed))].map(
-      (rgb) => toAligned(sitting, rgb),
+    const changed = values(opened.face.start);
+    const [edited, drawn] = [opened.cropOf(await opened.edit(changed)), rgbOf(await opened.draw(changed))].map((rgb) =>
+      toAligned(opened, rgb),
     );
     const read = READINGS[reading];
     results[name] = {
@@ -125,9 +135,9 @@ for (const file of readdirSync(folder).sort().slice(0, Number(options.most))) {
   }
   if (rows.length < Number(options.refine)) {
     for (const scope of ["biases", "all"] as const)
-      results[`refined (${scope})`] = { likeness: likeness(await refinedPicture(sitting, scope)) };
+      results[`refined (${scope})`] = { likeness: likeness(await refinedPicture(opened, scope)) };
   }
-  if (options.attributes) await writeAttributes(sitting, parse(file).name, options.attributes);
+  if (options.attributes) await writeAttributes(opened, parse(file).name, options.attributes);
   rows.push({ skin: READINGS.skinLightness(photo), results });
 }
 

@@ -1,13 +1,8 @@
 // The rows that time the editor's own actions, on a 12-megapixel photo made from a generated face.
 import { thetaOf } from "../../src/document/work";
-import { drawn, followDocument } from "../../src/editor/drawing";
-import { setValues } from "../../src/editor/editing";
-import { openExample, openPhoto } from "../../src/editor/opening";
-import { sceneFace } from "../../src/editor/scenes";
-import { load } from "../../src/app/start";
-import { currentWork, session } from "../../src/editor/state";
-import { render } from "../../src/editor/workers";
+import { createEditor } from "../../src/editor/create-editor";
 import { createContext } from "../../src/image/canvas";
+import { BACKENDS } from "../../src/render/scene";
 import { type Row, race } from "./timing";
 
 /** Each parameter, and a step that it can take again and again. */
@@ -29,24 +24,22 @@ async function makePhoto(): Promise<Blob> {
 }
 
 export async function* editorRows(): AsyncIterable<Row> {
-  await load();
-  followDocument();
-  await openExample(0);
+  const backend = BACKENDS.find((name) => name === new URLSearchParams(location.search).get("backend"));
+  const editor = await createEditor({ assets: new URL(".", location.href), backend, interactive: true, cache: true });
+  await editor.openExample(0);
   const photo = await makePhoto();
-  const backend = session.getState().backend;
-  const [openMs] = await race(() => openPhoto(photo));
-  yield { what: `Photo chosen to editable, 12 MP, ${backend}`, beside: "the target", mienMs: openMs, otherMs: 3000 };
+  const drawnBy = editor.session.getState().backend;
+  const [openMs] = await race(() => editor.openPhoto(photo));
+  yield { what: `Photo chosen to editable, 12 MP, ${drawnBy}`, beside: "the target", mienMs: openMs, otherMs: 3000 };
 
-  const { examples } = session.getState();
-  const start = thetaOf(currentWork());
+  const { examples } = editor;
+  const start = thetaOf(editor.work());
   for (const [group, [id, step]] of Object.entries(GROUPS)) {
     const [mienMs, otherMs] = await race(
-      (round) => (setValues({ ...start, [id]: start[id] + step * (1 + (round % 10)) }), drawn()),
-      (round) =>
-        render((api) =>
-          api.drawUnedited(sceneFace({ id: crypto.randomUUID(), origin: examples[round % examples.length], start })),
-        ),
+      (round) => editor.setValues({ ...start, [id]: start[id] + step * (1 + (round % 10)) }).then(editor.drawn),
+      (round) => editor.drawLatent(examples[round % examples.length]),
     );
-    yield { what: `Slider to pixels, 12 MP, ${group}, ${backend}`, beside: "a bare frame", mienMs, otherMs };
+    yield { what: `Slider to pixels, 12 MP, ${group}, ${drawnBy}`, beside: "a bare frame", mienMs, otherMs };
   }
+  editor.dispose();
 }

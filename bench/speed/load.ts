@@ -97,7 +97,7 @@ for (const megapixels of [0.3, 5, 12, 25, 50]) {
     const file = await portrait(megapixels);
     const row: Record<string, number> = { megapixels, openMs: await timed(open(file)) };
     await set({ "pose.yaw": 0, "hair_colour.melanin": 0.2, "expression.jawOpen": 0.3 });
-    for (const type of ["jpeg", "png"])
+    for (const type of ["jpeg", "png"] as const)
       row[`${type}Ms`] = await timed(page.evaluate((type) => window.mien.exportImage(`image/${type}`), type));
     console.log(JSON.stringify({ ...row, megabytes: await megabytes() }));
   });

@@ -1,10 +1,9 @@
 // bench.html: the benchmark on the visitor's own device.
 import "@tensorflow/tfjs-core/dist/register_all_gradients";
 import { delay } from "es-toolkit";
-import { fetchExamples } from "../../src/confignet/files";
+import { fetchExamples, findModel } from "../../src/confignet/files";
 import { loadModel } from "../../src/confignet/model";
 import { recoverTheta } from "../../src/confignet/recover";
-import { findModel } from "../../src/editor/model-source";
 import { createPlan } from "../../src/networks/plan";
 import { startWasm, startWebgpu } from "../../src/networks/tfjs/backends";
 import { describeAdapter } from "../../src/networks/webgpu/device";
@@ -17,10 +16,10 @@ const element = <T extends Element>(selector: string): T => document.querySelect
 const status = element("[role=status]");
 
 async function* networkRows(): AsyncIterable<Row> {
-  const source = await findModel(undefined);
+  const source = await findModel({ folder: new URL(".", location.href).href, cache: true });
   const { generator, realEncoder } = source.manifest.files;
   const [weights, encoderWeights] = await Promise.all(
-    [generator, realEncoder].map((file) => fetchWeights(source.folder, file)),
+    [generator, realEncoder].map((file) => fetchWeights(source, file)),
   );
   const [model, faces] = await Promise.all([loadModel(source), fetchExamples(source)]);
   const inputs = {

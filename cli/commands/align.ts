@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import type { FaceChoice } from "../page/photos";
+import type { FaceChoice } from "../../src/editor/batch";
 import { whole, withJobs, withPhotos } from "../arguments";
+import { withBrowserPool } from "../browser-pool";
 import { type Converter, type OutputOptions, convertAll } from "../convert";
 import { planJobs } from "../outputs";
 import { say } from "../terminal";
-import { withBrowserPool } from "../browser-pool";
 
 interface Options extends OutputOptions {
   size: number;

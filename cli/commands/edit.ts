@@ -2,11 +2,11 @@ import { extname } from "node:path";
 import { type Command, Option } from "commander";
 import { type ExportType, PHOTO_FORMATS } from "../../src/image/formats";
 import { assignments, number, withDrawing, withPhotos } from "../arguments";
+import { type PoolOptions, withBrowserPool } from "../browser-pool";
 import { type OutputOptions, convertAll } from "../convert";
 import { planJobs } from "../outputs";
 import { type RecipeOptions, readRecipe } from "../recipe";
-import { say } from "../terminal";
-import { type PoolOptions, withBrowserPool } from "../browser-pool";
+import { say, warn } from "../terminal";
 
 interface Options extends OutputOptions, RecipeOptions, PoolOptions {
   format?: string;
@@ -31,9 +31,11 @@ async function run(photos: string[], options: Options): Promise<void> {
   await withBrowserPool(options, plan.jobs.length, async (pool) => {
     const recipe = await readRecipe(pool, options);
     await pool.startDrawing();
-    const { made, summary } = await convertAll(pool, plan, options, async (file, output) => [
-      [output, await pool.call("edit", file, recipe, typeOf(extname(output)))],
-    ]);
+    const { made, summary } = await convertAll(pool, plan, options, async (photo, output, input) => {
+      const { file, warnings } = await pool.call("edit", photo, recipe, typeOf(extname(output)));
+      for (const warning of warnings) warn(`${input}: ${warning}`);
+      return [[output, file]];
+    });
     say(made ? `${summary}; ${await pool.describeFrameRate()}.` : `${summary}.`);
   });
 }

@@ -14,7 +14,7 @@ export interface BlobTransport {
   receive(path: string): Blob | undefined | Promise<Blob>;
 }
 
-/** Copies arrays and plain objects, with each file turned into a blobReference, and each blobReference into a file. */
+/** Copies arrays and plain objects, with each file turned into a reference, and each reference into a file. */
 export async function swapFiles(value: unknown, transport: BlobTransport): Promise<unknown> {
   if (value instanceof Blob) {
     return {

@@ -4,18 +4,21 @@ import emotionWeights from "face-networks/emotion.bin?checked";
 import emotionGraph from "face-networks/emotion.json?checked";
 import faceResWeights from "face-networks/faceres.bin?checked";
 import faceResGraph from "face-networks/faceres.json?checked";
-import { type Measurement, measure } from "../../src/dataset/measure";
-import type { ModelSource } from "../../src/confignet/files";
-import { decodePhoto } from "../../src/image/decode";
 import { scaling } from "../../src/base/geometry";
 import { loadOnce } from "../../src/base/memo";
+import type { ModelSource } from "../../src/confignet/files";
+import { loadRealEncoder } from "../../src/confignet/real-encoder";
+import { type Measurement, measure } from "../../src/dataset/measure";
+import { decodePhoto } from "../../src/image/decode";
 import { Pyramid } from "../../src/image/pyramid";
-import { loadEncoder, loadNetwork } from "../../src/vision/load-networks";
+import { loadNetwork } from "../../src/vision/load-networks";
 
 const networks = loadOnce(async () => ({
   faceRes: await loadNetwork([faceResGraph, faceResWeights]),
   emotion: await loadNetwork([emotionGraph, emotionWeights]),
 }));
+
+const loadEncoder = loadOnce(loadRealEncoder);
 
 const api = {
   async measure(source: ModelSource, file: Blob): Promise<Measurement> {

@@ -23,7 +23,7 @@ export function difference(a, b, { x = 0, y = 0, width = a.width - x, height = a
   return { max, mean: total / (3 * width * height) };
 }
 
-export const storedKeys = (page, database = "mien", store = "saved") =>
+export const storedKeys = (page, database = "mien-2", store = "saved") =>
   page.evaluate(
     async ([database, store]) => {
       const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));

@@ -1,24 +1,41 @@
-import { type ReactNode, useCallback, useEffect, useState } from "react";
-import { openPhoto } from "../editor/opening";
-import { doc } from "../editor/state";
-import { attempt } from "../editor/tasks";
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
+import type { DocumentStore } from "../document/store";
+import type { EditorStatus } from "../editor/status";
 import { Header } from "./header/Header";
+import { PageContext } from "./hooks";
+import type { EditorPage } from "./page";
 import { Panel } from "./panel/Panel";
 import { Stage } from "./stage/Stage";
 
-function undoKeys(event: KeyboardEvent): void {
+function undoKeys(event: KeyboardEvent, doc: DocumentStore): void {
   // On a Cyrillic or Greek keyboard, shortcuts go by where the key lies.
   const key = (/^[ -~]/.test(event.key) ? event.key : event.code.replace("Key", "")).toLowerCase();
   const typing = event.target instanceof HTMLInputElement && ["text", "number"].includes(event.target.type);
-  if (typing || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+  if (
+    typing ||
+    document.querySelector("dialog[open]") ||
+    !(event.ctrlKey || event.metaKey) ||
+    !["z", "y"].includes(key)
+  )
+    return;
   event.preventDefault();
   if (key === "y" || event.shiftKey) doc.redo();
   else doc.undo();
 }
 
-export function App({ ready }: { ready: Promise<void> }): ReactNode {
+interface Props {
+  status: EditorStatus;
+  /** Resolves once the model has loaded, and `ready` once there is a face too. */
+  started: Promise<EditorPage>;
+  ready: Promise<EditorPage>;
+}
+
+export function App({ status, started, ready }: Props): ReactNode {
+  const [page, setPage] = useState<EditorPage>();
   const [dropping, setDropping] = useState(false);
-  const open = useCallback((file: File) => attempt(ready.then(() => openPhoto(file))), [ready]);
+  const context = useMemo(() => ({ status, page }), [status, page]);
+  const open = useCallback((file: File) => status.attempt(async () => (await ready).openPhoto(file)), [status, ready]);
+  useEffect(() => void started.then(setPage), [started]);
 
   useEffect(() => {
     const done = new AbortController();
@@ -30,7 +47,7 @@ export function App({ ready }: { ready: Promise<void> }): ReactNode {
       event.preventDefault();
       open(data.files[0]);
     };
-    on("keydown", undoKeys);
+    on("keydown", (event) => page && undoKeys(event, page.editor.doc));
     on("paste", (event) => take(event, event.clipboardData));
     on("drop", (event) => take(event, event.dataTransfer));
     on("dragleave", ({ relatedTarget }) => relatedTarget || setDropping(false));
@@ -40,14 +57,16 @@ export function App({ ready }: { ready: Promise<void> }): ReactNode {
       setDropping(true);
     });
     return () => done.abort();
-  }, [open]);
+  }, [open, page]);
 
   return (
-    <div className="app">
-      <Header onPhoto={open} />
-      <Stage />
-      <Panel />
-      {dropping && <div className="drop-zone">Drop a photo to edit it</div>}
-    </div>
+    <PageContext value={context}>
+      <div className="app">
+        <Header onPhoto={open} />
+        <Stage />
+        <Panel />
+        {dropping && <div className="drop-zone">Drop a photo to edit it</div>}
+      </div>
+    </PageContext>
   );
 }

@@ -1,10 +1,12 @@
 import { createRoot } from "react-dom/client";
-import { createApi } from "./script-api";
-import { start } from "./start";
-import { attempt } from "../editor/tasks";
+import { createStatus } from "../editor/status";
 import { App } from "./App";
+import { createScriptApi } from "./script-api";
+import { openFirstWork, startPage } from "./start";
 
-const ready = start();
-attempt(ready);
-window.mien = createApi(ready);
-createRoot(document.getElementById("root") ?? document.body).render(<App ready={ready} />);
+const status = createStatus();
+const started = startPage(status);
+const ready = started.then((page) => openFirstWork(page).then(() => page));
+ready.catch(status.report);
+window.mien = createScriptApi(ready);
+createRoot(document.getElementById("root") ?? document.body).render(<App {...{ status, started, ready }} />);

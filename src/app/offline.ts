@@ -1,32 +1,62 @@
 import { delay } from "es-toolkit";
-import { fetchJson, keepOffline } from "../base/download";
-import { parseLatentGan } from "../confignet/new-face";
+import { keepOffline } from "../base/download";
+import { fetchLatentGanFile } from "../confignet/new-face";
 import { HOW_TO_UPDATE } from "../document/versions";
-import { loaded, session } from "../editor/state";
-import { notify } from "../editor/tasks";
+import type { Editor } from "../editor/create-editor";
 import { locate } from "../networks/weights";
 import { FACE_NETWORK_FILES } from "../vision/network-files";
+import { pageState } from "./page-state";
 
 /** The first face, and the user's first moves, get the network to themselves. */
 const HEAD_START_MS = 5000;
 
+/** After a failure it waits this long, and twice as long each time up to the most, or until the network is back. */
+const RETRY_MS = { first: 2000, most: 120_000 };
+
+/** Resolves once a service worker holds the site's code, and rejects if its download fails. */
+function installed({ active, installing, waiting }: ServiceWorkerRegistration): Promise<void> {
+  const worker = active ?? waiting ?? installing;
+  return new Promise((resolve, reject) => {
+    const check = (): void => {
+      if (!worker || worker.state === "redundant") reject(new Error("The service worker was not installed."));
+      else if (worker.state === "activated") resolve();
+    };
+    worker?.addEventListener("statechange", check);
+    check();
+  });
+}
+
 /**
- * Fetches the rest of Mien in the background. The service worker holds the code and the manifests as one version,
- * and weights are stored by the hash that their manifest names, so an update cannot mix old with new.
+ * The service worker holds the code and the manifests as one version, and weights are stored by the hash that their
+ * manifest names, so an update cannot mix old with new.
  *
  * A new worker is never told to skip its wait: Chromium may obey minutes late, under a page that is in use by then.
  */
-export async function prepareOffline(): Promise<void> {
-  await delay(HEAD_START_MS);
+async function fetchEverything({ source, status }: Editor): Promise<void> {
   const registration = import.meta.env.PROD && (await navigator.serviceWorker.register("./sw.js"));
   if (!registration) return;
-  if (registration.waiting && navigator.serviceWorker.controller && !session.getState().message)
-    notify(`A new version is ready. ${HOW_TO_UPDATE}`);
-  const { folder, manifest } = loaded().source;
-  const gan = parseLatentGan(await fetchJson(`${folder}latent-gan.json`));
+  const say = (text: string, fleeting?: boolean): void =>
+    void (status.store.getState().message ?? status.notify(text, fleeting));
+  if (registration.waiting && navigator.serviceWorker.controller) say(`A new version is ready. ${HOW_TO_UPDATE}`);
+  await installed(registration);
   const files = [
-    ...[manifest.files.realEncoder, gan].map((file) => locate(folder, file)),
+    ...[source.manifest.files.realEncoder, await fetchLatentGanFile(source)].map((file) => locate(source, file)),
     ...Object.values(FACE_NETWORK_FILES).flat(),
   ];
-  for (const file of files) await keepOffline(file);
+  let fetched = false;
+  for (const file of files) fetched = (await keepOffline({ ...file, cache: true })) || fetched;
+  pageState.setState({ readyOffline: true });
+  if (fetched) say("Mien now works offline.", true);
+}
+
+/** Fetches the rest of Mien in the background, until it has all of it. */
+export async function prepareOffline(editor: Editor): Promise<void> {
+  await delay(HEAD_START_MS);
+  for (let wait = RETRY_MS.first; "serviceWorker" in navigator; wait = Math.min(2 * wait, RETRY_MS.most)) {
+    try {
+      return await fetchEverything(editor);
+    } catch {
+      await Promise.race([delay(wait), new Promise((resolve) => addEventListener("online", resolve, { once: true }))]);
+    }
+  }
 }

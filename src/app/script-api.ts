@@ -1,57 +1,53 @@
-// window.mien: the same actions that the page's controls call. docs/api.md documents it.
-import { readLink } from "../document/link";
-import { choosePreset, readPresetFile } from "../document/presets";
-import { thetaOf } from "../document/work";
-import { linkTo, updateAddress } from "./address";
-import { drawn } from "../editor/drawing";
-import { applyDifferences, exportImage, setValues } from "../editor/editing";
-import { selectFace } from "../editor/faces";
-import { newFace, openPhoto } from "../editor/opening";
-import { refine } from "../editor/refining";
-import { save } from "./autosave";
-import { currentWork, doc, loaded, session } from "../editor/state";
-import type { Theta } from "../confignet/parameters";
+// window.mien: the library's calls on the page's own editor, usable before that has loaded. docs/api.md documents it.
+import { createPublicApi } from "../editor/public-api";
+import type { MienEditor } from "../editor/public-types";
+import type { EditorPage } from "./page";
 
-export function createApi(ready: Promise<void>) {
-  const afterReady =
-    <Args extends unknown[], Result>(action: (...args: Args) => Result | Promise<Result>) =>
-    async (...args: Args): Promise<Result> => {
-      await ready;
-      return action(...args);
-    };
+export type ScriptApi = Omit<MienEditor, "dispose">;
 
-  async function step(change: () => void): Promise<void> {
-    doc.endGesture();
-    change();
-    await Promise.all([drawn(), save()]);
-    updateAddress();
-  }
+const WAITING_CALLS = [
+  "openPhoto",
+  "selectFace",
+  "refine",
+  "newFace",
+  "set",
+  "applyLink",
+  "applyPreset",
+  "exportImage",
+  "link",
+  "undo",
+  "redo",
+] as const;
 
+function apiOf({ editor, openPhoto, linkTo, settle }: EditorPage): MienEditor {
+  const api = createPublicApi({ ...editor, openPhoto: (file) => openPhoto(file) }, settle);
+  return { ...api, link: async () => linkTo(editor.work()) };
+}
+
+export function createScriptApi(ready: Promise<EditorPage>): ScriptApi {
+  let loaded: MienEditor | undefined;
+  const loading = ready.then((page) => (loaded = apiOf(page)));
+  const calls = WAITING_CALLS.map((name) => [
+    name,
+    async (...args: unknown[]) => ((await loading)[name] as (...args: unknown[]) => unknown)(...args),
+  ]);
   return {
-    ready,
-    backend: (): string => session.getState().backend ?? "",
-    openPhoto: afterReady(async (file: Blob) => ({ faces: (await openPhoto(file)).photo?.meshes.length ?? 0 })),
-    selectFace: afterReady(selectFace),
-    refine: afterReady(refine),
-    newFace: afterReady(async (seed: number) => void (await newFace(seed))),
-    get: (): Theta => thetaOf(currentWork()),
-    set: afterReady((values: Theta) => step(() => setValues(values))),
-    applyLink: afterReady((url: string) =>
-      step(() => applyDifferences(readLink(loaded().model, url.slice(url.indexOf("#") + 1)).differences)),
-    ),
-    applyPreset: afterReady(async (file: Blob, name?: string) => {
-      const preset = choosePreset(await readPresetFile(file), name);
-      await step(() => applyDifferences(preset.differences));
-    }),
-    exportImage: afterReady(exportImage),
-    link: afterReady(() => linkTo(currentWork())),
+    ...(Object.fromEntries(calls) as Pick<MienEditor, (typeof WAITING_CALLS)[number]>),
+    ready: loading.then(() => undefined),
+    backend: () => loaded?.backend() ?? "",
+    get() {
+      if (!loaded) throw new Error("Mien has not finished loading.");
+      return loaded.get();
+    },
+    subscribe(listener) {
+      const subscribed = loading.then((api) => api.subscribe(listener));
+      return () => void subscribed.then((stop) => stop());
+    },
   };
 }
 
-export type Api = ReturnType<typeof createApi>;
-
 declare global {
   interface Window {
-    mien: Api;
+    mien: ScriptApi;
   }
 }

@@ -11,13 +11,15 @@ export class WorkerCrash extends Error {}
 /** Starts a module worker. It starts from a blob, because only then does the page's security policy bind it. */
 export function connect<Api>(url: string, name: string, onCrash?: () => void): Connection<Api> {
   const entry = new Blob([`import ${JSON.stringify(new URL(url, import.meta.url).href)}`], { type: "text/javascript" });
-  const worker = new Worker(URL.createObjectURL(entry), { type: "module", name });
+  const entryUrl = URL.createObjectURL(entry);
+  const worker = new Worker(entryUrl, { type: "module", name });
   const api = wrap<Api>(worker);
   const waiting = new Set<(error: Error) => void>();
   let ended: Error | undefined;
   const end = (error: Error): void => {
     ended = error;
     worker.terminate();
+    URL.revokeObjectURL(entryUrl);
     for (const reject of waiting) reject(error);
   };
   worker.addEventListener("error", (event) => {

@@ -3,6 +3,13 @@ export interface CheckedFile {
   url: string;
   bytes: number;
   sha256: string;
+  /** Whether it may be kept in the browser's Cache Storage. */
+  cache?: boolean;
+}
+
+/** Where files are fetched from: an absolute URL that ends in a slash. */
+export interface FileSource extends Pick<CheckedFile, "cache"> {
+  folder: string;
 }
 
 /** Told the share done, from 0 to 1. */
@@ -22,13 +29,16 @@ const damaged = (url: string, cause?: unknown): Error =>
 
 const keyOf = ({ url, sha256 }: CheckedFile): string => `${url}?sha256=${sha256}`;
 
-export async function download(url: string, onBytes?: (count: number) => void): Promise<ArrayBuffer> {
+export async function download(
+  url: string,
+  cache: RequestCache = "no-store",
+  onBytes?: (count: number) => void,
+): Promise<ArrayBuffer> {
   const stall = new AbortController();
   const watch = () => setTimeout(() => stall.abort(), STALL_MS);
   let [timer, count] = [watch(), 0];
   try {
-    // The browser's own cache might hold a bad copy, and ours keeps the good one.
-    const response = await fetch(url, { signal: stall.signal, cache: "no-store" });
+    const response = await fetch(url, { signal: stall.signal, cache });
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
     const counter = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, controller) {
@@ -47,35 +57,45 @@ export async function download(url: string, onBytes?: (count: number) => void): 
   }
 }
 
-async function matches(file: CheckedFile, bytes: ArrayBuffer): Promise<boolean> {
+export async function sha256(bytes: ArrayBuffer): Promise<string> {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === file.sha256;
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+const matches = async (file: CheckedFile, bytes: ArrayBuffer): Promise<boolean> =>
+  (await sha256(bytes)) === file.sha256;
+
 /** Storage that is blocked or full only costs another download. */
-async function inCache<T>(use: (cache: Cache) => Promise<T>): Promise<T | undefined> {
+async function inCache<T>(file: CheckedFile, use: (cache: Cache) => Promise<T>): Promise<T | undefined> {
   try {
-    return await use(await caches.open(CACHE));
+    return file.cache ? await use(await caches.open(CACHE)) : undefined;
   } catch {
     return undefined;
   }
 }
 
 export async function fetchChecked(file: CheckedFile, onProgress?: Progress): Promise<ArrayBuffer> {
-  const cached = await inCache(async (cache) => (await cache.match(keyOf(file)))?.arrayBuffer());
+  const cached = await inCache(file, async (cache) => (await cache.match(keyOf(file)))?.arrayBuffer());
   if (cached && (await matches(file, cached))) return cached;
-  const bytes = await download(file.url, (count) => onProgress?.(Math.min(1, count / file.bytes)));
+  // The HTTP cache may hold a bad copy, so it is used only in place of ours, and then checked with the server.
+  const bytes = await download(file.url, file.cache ? "no-store" : "no-cache", (count) =>
+    onProgress?.(Math.min(1, count / file.bytes)),
+  );
   if (!(await matches(file, bytes))) throw damaged(file.url);
-  await inCache(async (cache) => {
+  await inCache(file, async (cache) => {
     await cache.delete(file.url, { ignoreSearch: true });
     await cache.put(keyOf(file), new Response(bytes));
   });
   return bytes;
 }
 
-/** Makes sure that a file is there when the network is not. */
-export async function keepOffline(file: CheckedFile): Promise<void> {
-  if (!(await inCache((cache) => cache.match(keyOf(file))))) await fetchChecked(file);
+/** Makes sure that a file is there when the network is not. Returns whether it had to be fetched. */
+export async function keepOffline(file: CheckedFile): Promise<boolean> {
+  const isKept = (): Promise<unknown> => inCache(file, (cache) => cache.match(keyOf(file)));
+  if (await isKept()) return false;
+  await fetchChecked(file);
+  if (!(await isKept())) throw new Error(`Could not store ${nameOf(file.url)}.`);
+  return true;
 }
 
 export async function fetchJson(url: string): Promise<unknown> {
@@ -86,3 +106,7 @@ export async function fetchJson(url: string): Promise<unknown> {
     throw damaged(url, cause);
   }
 }
+
+/** Whether trying again may help. It goes by the message, as an error from a worker has lost its class. */
+export const isDownloadFailure = (error: unknown): boolean =>
+  error instanceof Error && error.message.startsWith("Could not download");

@@ -1,15 +1,14 @@
+import memoizeOne from "memoize-one";
 import { shallow } from "zustand/vanilla/shallow";
 
+const sameArguments = (now: unknown[], before: unknown[]): boolean =>
+  now.length === before.length &&
+  now.every((arg, i) => arg === before[i] || (!ArrayBuffer.isView(arg) && shallow(arg, before[i])));
+
 /** Keeps the last result for as long as the arguments are shallowly equal. */
-export function memoize<Args extends unknown[], Result>(compute: (...args: Args) => Result): (...args: Args) => Result {
-  let last: { args: Args; result: Result } | undefined;
-  return (...args) => {
-    const known = last?.args;
-    if (!last || !args.every((arg, i) => arg === known?.[i] || (!ArrayBuffer.isView(arg) && shallow(arg, known?.[i]))))
-      last = { args, result: compute(...args) };
-    return last.result;
-  };
-}
+export const memoize = <Args extends unknown[], Result>(
+  compute: (...args: Args) => Result,
+): ((...args: Args) => Result) => memoizeOne(compute, sameArguments);
 
 export const lazy = <Result>(compute: () => Result): (() => Result) => memoize(compute);
 

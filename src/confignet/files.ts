@@ -1,19 +1,25 @@
 import * as v from "valibot";
-import { fetchJson } from "../base/download";
+import { type FileSource, fetchJson } from "../base/download";
 import type { Latent } from "../networks/plan";
 import { type Manifest, parseManifest } from "./manifest";
 import { latentSchema } from "./parameters";
 
-/** A model's manifest, and the absolute URL of its folder. */
-export interface ModelSource {
-  folder: string;
+export interface ModelSource extends FileSource {
   manifest: Manifest;
 }
 
-export const fetchModel = async (folder: string): Promise<ModelSource> => ({
-  folder,
-  manifest: parseManifest(await fetchJson(`${folder}model.json`)),
+const fetchModel = async (source: FileSource): Promise<ModelSource> => ({
+  ...source,
+  manifest: parseManifest(await fetchJson(`${source.folder}model.json`)),
 });
+
+/** Other models than the usual one lie in folders named by their ids. Gives the usual one if there is no such folder. */
+export async function findModel(assets: FileSource, id?: string): Promise<ModelSource> {
+  const folder = `${assets.folder}models/`;
+  const usual = await fetchModel({ ...assets, folder });
+  if (!id || id === usual.manifest.id || !/^[0-9a-f]{8}$/.test(id)) return usual;
+  return fetchModel({ ...assets, folder: `${folder}${id}/` }).catch(() => usual);
+}
 
 export async function fetchExamples({ folder, manifest }: ModelSource): Promise<Latent[]> {
   return v.parse(v.pipe(v.array(latentSchema(manifest)), v.nonEmpty()), await fetchJson(`${folder}examples.json`));

@@ -9,6 +9,7 @@ import { type SyntheticEncoder, createSyntheticEncoder } from "./synthetic-encod
 /** The small parts of a model, which every thread can afford to hold. */
 export interface Model {
   manifest: Manifest;
+  /** The generator's own. Edit modules add others: see `parametersOf`. */
   parameters: Map<string, Parameter>;
   encoders: SyntheticEncoder;
   mesh(theta: Theta): Mesh;
@@ -21,10 +22,11 @@ export const createModel = (manifest: Manifest, syntheticEncoder: Weights, mesh:
   mesh: createMesher(manifest, mesh),
 });
 
-export async function loadModel({ folder, manifest }: ModelSource): Promise<Model> {
+export async function loadModel(source: ModelSource): Promise<Model> {
+  const { manifest } = source;
   const { syntheticEncoder, mesh } = manifest.files;
   const [encoderWeights, meshWeights] = await Promise.all(
-    [syntheticEncoder, mesh].map((file) => fetchWeights(folder, file)),
+    [syntheticEncoder, mesh].map((file) => fetchWeights(source, file)),
   );
   return createModel(manifest, encoderWeights, meshWeights);
 }

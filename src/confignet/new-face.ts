@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { type FileSource, fetchJson } from "../base/download";
 import { clamp } from "../base/maths";
 import { type Random, createRandom } from "../base/random";
 import { dense, norm, unit } from "../base/vectors";
@@ -14,6 +15,9 @@ export function parseLatentGan(json: unknown): WeightFile {
   if (result.success) return result.output;
   throw new Error(`The latent GAN's manifest is not valid at "${v.getDotPath(result.issues[0]) ?? "its top level"}".`);
 }
+
+export const fetchLatentGanFile = async ({ folder }: FileSource): Promise<WeightFile> =>
+  parseLatentGan(await fetchJson(`${folder}latent-gan.json`));
 
 /** The latent GAN's generator: three layers, beside a linear path that carries the data's mean and covariance. */
 export function generateRow(gan: Weights, slope: number, random: Random, variety = 1): number[] {

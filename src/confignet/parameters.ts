@@ -18,24 +18,11 @@ export interface Parameter extends ParameterSpec {
   factor: string;
 }
 
-function imageOperation(factor: string, name: string, limit: number, natural: number): Parameter {
-  const range = { min: -limit, max: limit, low: -natural, high: natural, mean: 0, spread: natural / 2 };
-  return { id: `${factor}.${name}`, factor, name, ...range };
-}
-
-/** Not inputs of the generator. Links number parameters in this order, so only ever append. */
-export const IMAGE_OPERATIONS = [
-  imageOperation("pose", "roll", 1, 0.35),
-  imageOperation("picture", "exposure", 3, 1.5),
-  imageOperation("picture", "warmth", 2, 1),
-];
-
 export function listParameters(manifest: Manifest): Parameter[] {
   const factors = [{ name: "pose", parameters: manifest.pose }, ...manifest.factors];
-  const ofModel = factors.flatMap(({ name: factor, parameters }) =>
+  return factors.flatMap(({ name: factor, parameters }) =>
     parameters.map((parameter) => ({ ...parameter, factor, id: `${factor}.${parameter.name}` })),
   );
-  return [...ofModel, ...IMAGE_OPERATIONS];
 }
 
 export const factorOf = (id: string): string => id.slice(0, id.indexOf("."));
@@ -43,4 +30,11 @@ export const factorOf = (id: string): string => id.slice(0, id.indexOf("."));
 export const filterTheta = (theta: Theta, keep: (id: string) => boolean): Theta =>
   Object.fromEntries(Object.entries(theta).filter(([id]) => keep(id)));
 
-export const thetaSchema = v.record(v.pipe(v.string(), v.regex(/^\w+\.\w+$/)), bounded);
+export const idSchema = v.pipe(v.string(), v.regex(/^\w+\.\w+$/));
+
+export const thetaSchema = v.record(idSchema, bounded);
+
+export const ofFactors = (theta: Theta, ...factors: string[]): Theta =>
+  filterTheta(theta, (id) => factors.includes(factorOf(id)));
+
+export const isEmpty = (theta: object): boolean => Object.keys(theta).length === 0;

@@ -1,8 +1,10 @@
 import * as tf from "@tensorflow/tfjs-core";
+import type { Progress } from "../base/download";
 import type { Latent } from "../networks/plan";
 import { WeightStore } from "../networks/tfjs/store";
 import { lrelu } from "../networks/tfjs/tensors";
-import type { Weights } from "../networks/weights";
+import { type Weights, fetchWeights } from "../networks/weights";
+import type { ModelSource } from "./files";
 
 const PLAIN = { kernel: 3, upsample: false };
 
@@ -47,3 +49,9 @@ export class RealEncoder {
     this.store.dispose();
   }
 }
+
+export const loadRealEncoder = async (source: ModelSource, onProgress?: Progress): Promise<RealEncoder> =>
+  new RealEncoder(
+    await fetchWeights(source, source.manifest.files.realEncoder, onProgress),
+    source.manifest.generator.slope,
+  );

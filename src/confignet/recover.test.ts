@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readGolden } from "../../bench/golden";
 import { readJson, readModel } from "../../bench/node";
 import { largestGap } from "../../test/numbers";
-import { limitsFor } from "../edits/controls/limits";
+import { limitsFor } from "../edits/limits";
 import { mean } from "../base/maths";
 import { editLatent } from "./edit-latent";
 import { createRandom } from "../base/random";

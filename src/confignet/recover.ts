@@ -1,6 +1,6 @@
 import { clamp } from "../base/maths";
 import type { Latent } from "../networks/plan";
-import { IMAGE_OPERATIONS, type Theta } from "./parameters";
+import type { Theta } from "./parameters";
 import type { FactorEncoder, SyntheticEncoder } from "./synthetic-encoder";
 
 // Links store edits as differences from the θ found here, so these numbers are part of the link format.
@@ -35,6 +35,5 @@ export function recoverTheta(encoders: SyntheticEncoder, { z, pose }: Latent): T
     const { offset, size } = encoder.factor;
     recoverFactor(encoder, z.slice(offset, offset + size)).forEach((value, i) => (theta[encoder.ids[i]] = value));
   }
-  for (const { id } of IMAGE_OPERATIONS) theta[id] = 0;
   return theta;
 }

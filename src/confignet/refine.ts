@@ -21,7 +21,7 @@ const Z_ANCHOR = 0.02;
 /** "biases" needs no kernel gradients, which the wasm backend lacks. */
 export type Scope = "all" | "biases";
 
-export interface Target {
+export interface RefineTarget {
   latent: Latent;
   /** The aligned photo: RGB in 0..1, at the generator's size. */
   crop: Float32Array;
@@ -53,7 +53,7 @@ function importance(mesh: Mesh, size: number): tf.Tensor4D {
 /** A picture's distance from the photo, as a differentiable function. The caller's scope owns its tensors. */
 export function createLoss(
   features: (picture: tf.Tensor4D, stages: number) => tf.Tensor4D[],
-  { crop, mesh }: Target,
+  { crop, mesh }: RefineTarget,
   size: number,
 ) {
   const describe = (picture: tf.Tensor4D): tf.Tensor4D[] => [
@@ -97,7 +97,7 @@ function colours(frame: tf.Tensor4D): tf.Tensor4D {
 }
 
 /** One run of fine-tuning, a step at a time. The pose stays E_R's, which is within about a degree. */
-export function createRefiner(plan: Plan, weights: Weights, encoder: RealEncoder, target: Target, scope: Scope) {
+export function createRefiner(plan: Plan, weights: Weights, encoder: RealEncoder, target: RefineTarget, scope: Scope) {
   const store = new WeightStore(weights);
   const network = createNetwork(plan, store);
   const { loss, dispose } = createLoss((picture, stages) => encoder.features(picture, stages), target, plan.imageSize);

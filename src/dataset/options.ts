@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { IMAGE_OPERATIONS, type Parameter } from "../confignet/parameters";
+import type { Parameter } from "../confignet/parameters";
 
 export const METHODS = ["idperturb", "none", "noise"] as const;
 
@@ -41,8 +41,7 @@ export const isGuarded = ({ method, allowOverlap, lb }: Omit<DatasetOptions, "ra
   method === "idperturb" && !allowOverlap && lb < 1;
 
 function checkRange(id: string, [low, high]: number[], parameter: Parameter | undefined): void {
-  if (!parameter || IMAGE_OPERATIONS.includes(parameter))
-    throw new Error(`"${id}" is not a parameter of the generator.`);
+  if (!parameter) throw new Error(`"${id}" is not a parameter of the generator.`);
   if (parameter.factor === "identity") throw new Error(`"${id}" takes no range: lb sets how far an identity varies.`);
   if (low < parameter.min || high > parameter.max) {
     throw new Error(`The range of "${id}" must lie within ${parameter.min} to ${parameter.max}.`);

@@ -4,7 +4,7 @@ import { type Random, createRandom } from "../base/random";
 import { addNoise, createGuard, idPerturb, liveIdentityIds } from "../confignet/id-perturb";
 import type { Model } from "../confignet/model";
 import { drawFace } from "../confignet/new-face";
-import { IMAGE_OPERATIONS, type Parameter, type Theta, factorOf } from "../confignet/parameters";
+import { type Parameter, type Theta, factorOf } from "../confignet/parameters";
 import { recoverTheta } from "../confignet/recover";
 import type { Latent } from "../networks/plan";
 import type { Weights } from "../networks/weights";
@@ -68,7 +68,7 @@ function checkIndex(name: string, index: number, count: number): void {
 export function planDataset(model: Model, gan: Weights, options: DatasetOptions): DatasetPlan {
   const { manifest, encoders } = model;
   const { seed, method } = options;
-  const parameters = [...model.parameters.values()].filter((parameter) => !IMAGE_OPERATIONS.includes(parameter));
+  const parameters = [...model.parameters.values()];
   const live = liveIdentityIds(manifest);
   const readIdentity = createIdentityReader(model);
 

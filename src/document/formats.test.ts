@@ -1,19 +1,25 @@
 import { readFileSync } from "node:fs";
 import CRC32 from "crc-32";
+import { mapValues, omit } from "es-toolkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { gan } from "../../bench/latent-gan";
 import { readJson, readModel } from "../../bench/node";
 import { largestGap } from "../../test/numbers";
-import { createPlan } from "../networks/plan";
 import { editLatent } from "../confignet/edit-latent";
 import { parseManifest } from "../confignet/manifest";
+import { sampleFace } from "../confignet/new-face";
+import { parametersOf } from "../edits/catalogue";
+import { createPlan } from "../networks/plan";
 import { readLink, writeLink } from "./link";
 import { choosePreset, mergePresets, readPresetFile, readPresets, writePresets } from "./presets";
 import { fromRecord, toRecord } from "./saved-work";
-import { changesOf, createFace, selectedFace } from "./work";
+import { changesOfLink, workOfLink } from "./sharing";
+import { withChanges } from "./values";
+import { changedOf, createFace, createWork, selectedFace, thetaOf } from "./work";
 
 const model = readModel();
-const parameters = [...model.parameters.values()];
+const parameters = [...parametersOf(model).values()];
 const face = createFace(model, readJson("public/models/examples.json")[0]);
 const FUZZ = { seed: 1, numRuns: Number(process.env.MIEN_FUZZ_RUNS ?? 1000) };
 const LONG = 3_600_000;
@@ -64,17 +70,21 @@ function mutated(valid) {
 }
 
 describe("links", () => {
-  const link = writeLink(model, { origin: face.origin, personal: false, differences: { "pose.yaw": 0.2 } });
+  const link = writeLink(model, {
+    origin: face.origin,
+    personal: false,
+    changes: { differences: { "pose.yaw": 0.2 }, targets: { "hair_colour.melanin": "hair_colour.black" } },
+  });
 
   test("hold any edit in under 900 characters, and give it back", () => {
     const everything = Object.fromEntries(parameters.map(({ id }) => [id, 0.123]));
     const property = fc.property(anyDifferences, fc.boolean(), (differences, personal) => {
-      const fragment = writeLink(model, { origin: face.origin, personal, differences });
+      const fragment = writeLink(model, { origin: face.origin, personal, changes: { differences, targets: {} } });
       const read = readLink(model, fragment);
       expect(fragment.length).toBeLessThan(900);
       expect([read.origin, read.personal]).toEqual([face.origin, personal]);
       for (const { id, min, max } of parameters)
-        expect(Math.abs((read.differences[id] ?? 0) - (differences[id] ?? 0))).toBeLessThan((max - min) / 8000);
+        expect(Math.abs((read.changes.differences[id] ?? 0) - (differences[id] ?? 0))).toBeLessThan((max - min) / 8000);
     });
     fc.assert(property, { seed: 1, examples: [[everything, false]] });
   });
@@ -94,7 +104,7 @@ describe("links", () => {
         /damaged/,
       );
     }
-    expect(() => readLink(model, link.replace("v1", "v2"))).toThrow(/newer/);
+    expect(() => readLink(model, link.replace("v2", "v3"))).toThrow(/newer/);
   });
 
   test("survive fuzzing, behind a valid checksum too", { timeout: LONG }, () => {
@@ -120,7 +130,7 @@ describe("links", () => {
 });
 
 describe("presets", () => {
-  const presets = [{ name: "<b>Zoë</b>", differences: { "pose.yaw": 0.1 } }];
+  const presets = [{ name: "<b>Zoë</b>", targets: { "pose.pitch": "high" }, differences: { "pose.yaw": 0.1 } }];
 
   test("are found by name, however its accents are encoded", () => {
     expect(choosePreset(presets, presets[0].name.normalize("NFD"))).toBe(presets[0]);
@@ -134,8 +144,9 @@ describe("presets", () => {
 
   test("never hold who the person is", () => {
     expect(
-      readPresets(writePresets([{ name: "a", differences: { "identity.identity1": 1, "head_shape.shape1": 1 } }]))[0]
-        .differences,
+      readPresets(
+        writePresets([{ name: "a", targets: {}, differences: { "identity.identity1": 1, "head_shape.shape1": 1 } }]),
+      )[0].differences,
     ).toEqual({});
   });
 
@@ -150,7 +161,7 @@ describe("presets", () => {
   test("name what is wrong with a file that was edited by hand", () => {
     const text = writePresets(presets);
     expect(() => readPresets(text.replace("0.1", "0.1,"))).toThrow(/Invalid JSON.*position \d+/);
-    expect(() => readPresets(text.replace('"format": 1', '"format": "1"'))).toThrow(/damaged at "format"/);
+    expect(() => readPresets(text.replace('"format": 2', '"format": "2"'))).toThrow(/damaged at "format"/);
   });
 
   test("never replace one another", () => {
@@ -159,6 +170,11 @@ describe("presets", () => {
       "<b>Zoë</b>",
       "<b>Zoë</b> (2)",
     ]);
+  });
+
+  test("are not doubled by importing a file again, even where a name was taken", () => {
+    const other = [{ name: presets[0].name, targets: {}, differences: {} }];
+    expect(mergePresets(mergePresets(presets, other), other)).toHaveLength(2);
   });
 
   test("survive fuzzing", { timeout: LONG }, () => {
@@ -181,15 +197,15 @@ describe("format 1, as released", () => {
   test("opens links with the same latent and the same θ", () => {
     for (const { fragment, differences, personal, z } of readJson("test/formats/links-1.json")) {
       const link = readLink(model, fragment);
-      expect([link.personal, Object.keys(link.differences).sort()]).toEqual([
+      expect([link.personal, Object.keys(link.changes.differences).sort()]).toEqual([
         personal,
         Object.keys(differences).sort(),
       ]);
-      for (const [id, value] of Object.entries(differences)) expect(link.differences[id]).toBeCloseTo(value, 3);
+      for (const [id, value] of Object.entries(differences)) expect(link.changes.differences[id]).toBeCloseTo(value, 3);
       if (!z) continue;
       const { origin, start } = createFace(model, link.origin);
       const changed = Object.fromEntries(
-        Object.entries(link.differences).map(([id, value]) => [id, start[id] + value]),
+        Object.entries(link.changes.differences).map(([id, value]) => [id, start[id] + value]),
       );
       expect(largestGap(editLatent(model.encoders, origin, start, changed).z, z)).toBeLessThan(2e-3);
     }
@@ -197,15 +213,50 @@ describe("format 1, as released", () => {
 
   test("opens presets", () => {
     expect(readPresets(readFileSync("test/formats/presets-1.json", "utf8"))).toEqual([
-      { name: "Blond, turned", differences: { "pose.yaw": 0.2, "hair_colour.melanin": -0.4 } },
+      { name: "Blond, turned", targets: {}, differences: { "pose.yaw": 0.2, "hair_colour.melanin": -0.4 } },
     ]);
   });
 
   test("opens saved work whole", () => {
     const work = fromRecord(model, record, files);
-    expect(changesOf(work)).toEqual({ "pose.yaw": 0.2, "picture.exposure": 0.5 });
+    expect(changedOf(work)).toEqual({ "pose.yaw": 0.2, "picture.exposure": 0.5 });
     expect(selectedFace(work).refinement.data.size).toBeGreaterThan(0);
-    expect(JSON.parse(JSON.stringify(toRecord(work, record.savedAt).record))).toEqual(record);
+    expect(toRecord(model, work).record).toMatchObject(omit(record, ["id", "savedAt", "files"]));
+  });
+
+  test("opens the links and presets that a build of that release wrote, with the values that it showed", () => {
+    const { links, editsOnly, preset } = readJson("test/formats/cc2dc2b/expected.json");
+    const expectValues = (work, values) =>
+      expect(thetaOf(work)).toMatchObject(mapValues(values, (value) => expect.closeTo(value, 3)));
+    for (const { fragment, values } of links) {
+      const link = readLink(model, fragment);
+      expectValues(workOfLink(model, link.origin, link, ""), values);
+    }
+    const receiver = createWork("", createFace(model, sampleFace(gan, model.manifest, editsOnly.seed)));
+    expectValues(receiver, editsOnly.start);
+    expectValues(
+      withChanges(model, receiver, changesOfLink(model, readLink(model, editsOnly.fragment))),
+      editsOnly.values,
+    );
+    const [stored] = readPresets(readJson("test/formats/cc2dc2b/database.json").presets);
+    expectValues(withChanges(model, receiver, stored), preset.values);
+  });
+
+  test("gives a parameter that saved work lacks its default, and refuses to drop a newer release's edit", () => {
+    const withFace = (change) => ({ ...record, faces: record.faces.map((face) => ({ ...face, ...change(face) })) });
+    const older = fromRecord(
+      model,
+      withFace(({ start }) => ({ start: omit(start, ["picture.warmth"]) })),
+      files,
+    );
+    expect(thetaOf(older)).toEqual(thetaOf(fromRecord(model, record, files)));
+    expect(() =>
+      fromRecord(
+        model,
+        withFace(() => ({ changed: { "later.edit": 1 } })),
+        files,
+      ),
+    ).toThrow(/newer version/);
   });
 
   test("saved work survives fuzzing", { timeout: LONG }, () => {

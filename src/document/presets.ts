@@ -1,24 +1,28 @@
 import { isEqual } from "es-toolkit";
 import * as v from "valibot";
-import { type Theta, thetaSchema } from "../confignet/parameters";
+import { thetaSchema } from "../confignet/parameters";
+import { type Changes, targetsSchema } from "../edits/targets";
+import { withoutIdentity } from "./values";
 import { fromNewerVersion } from "./versions";
-import { withoutIdentity } from "./work";
 
-export interface Preset {
+export interface Preset extends Changes {
   name: string;
-  differences: Theta;
 }
 
 export const PRESET_LIMITS = { kilobytes: 5000, presets: 500, name: 200 };
-const FORMAT = 1;
+const FORMAT = 2;
 
-const preset = v.object({
-  name: v.pipe(v.string(), v.trim(), v.nonEmpty(), v.maxLength(PRESET_LIMITS.name)),
-  differences: v.pipe(thetaSchema, v.transform(withoutIdentity)),
-});
+const preset = v.pipe(
+  v.object({
+    name: v.pipe(v.string(), v.trim(), v.nonEmpty(), v.maxLength(PRESET_LIMITS.name)),
+    targets: v.optional(targetsSchema, {}),
+    differences: thetaSchema,
+  }),
+  v.transform(({ name, ...changes }): Preset => ({ name, ...withoutIdentity(changes) })),
+);
 const header = v.object({ mien: v.literal("presets"), format: v.unknown() });
 const file = v.object({
-  format: v.literal(FORMAT),
+  format: v.picklist([1, FORMAT]),
   presets: v.pipe(v.array(preset), v.maxLength(PRESET_LIMITS.presets)),
 });
 
@@ -59,15 +63,22 @@ export function choosePreset(presets: Preset[], name?: string): Preset {
   throw new Error(`Name one of this file's presets: ${presets.map((each) => JSON.stringify(each.name)).join(", ")}.`);
 }
 
-/** Adds presets without replacing any: one whose name is taken gets a number, and an exact copy is skipped. */
+/** The name that a preset had before it was numbered. */
+const unnumbered = ({ name }: Preset): string => name.replace(/ \(\d+\)$/, "");
+
+/** Adds presets without replacing any: one whose name is taken gets a number, and a copy is skipped. */
 export function mergePresets(existing: Preset[], added: Preset[]): Preset[] {
   const merged = [...existing];
-  for (const { name, differences } of added) {
-    if (merged.some((other) => isEqual(other, { name, differences }))) continue;
+  for (const preset of added) {
+    const stem = unnumbered(preset).slice(0, PRESET_LIMITS.name - 6);
+    const isCopy = (other: Preset): boolean =>
+      (other.name === preset.name || unnumbered(other) === stem) &&
+      isEqual({ ...other, name: "" }, { ...preset, name: "" });
+    if (merged.some(isCopy)) continue;
     const taken = new Set(merged.map((other) => other.name));
-    let free = name;
-    for (let number = 2; taken.has(free); number++) free = `${name.slice(0, PRESET_LIMITS.name - 6)} (${number})`;
-    merged.push({ name: free, differences });
+    let { name } = preset;
+    for (let number = 2; taken.has(name); number++) name = `${stem} (${number})`;
+    merged.push({ ...preset, name });
   }
   if (merged.length > PRESET_LIMITS.presets)
     throw new Error(`Mien keeps at most ${PRESET_LIMITS.presets} presets. Delete some first.`);

@@ -1,10 +1,15 @@
 // The record that a work is stored as. Its photo and refined weights are stored beside it, once, under their own keys.
+import { omit, pick } from "es-toolkit";
 import * as v from "valibot";
-import type { Model } from "../confignet/model";
 import { MESH_POINTS } from "../base/landmarks";
+import { range } from "../base/maths";
+import type { Model } from "../confignet/model";
 import { bounded, latentSchema, thetaSchema } from "../confignet/parameters";
+import { parametersOf } from "../edits/catalogue";
+import { targetsSchema } from "../edits/targets";
+import { withValues } from "./values";
 import { fromNewerVersion } from "./versions";
-import { type Face, type Work, createWork, withValues } from "./work";
+import { type Face, type Work, withDefaults, withFace } from "./work";
 
 const FORMAT = 1;
 
@@ -12,17 +17,8 @@ const size = v.pipe(v.number(), v.safeInteger(), v.minValue(1));
 const place = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const coordinate = v.pipe(v.number(), v.minValue(-1e6), v.maxValue(1e6));
 
-/** What the list of recent work shows. Later formats keep these fields, so that any version can list any record. */
-export const summarySchema = v.object({
-  format: v.number(),
-  id: v.string(),
-  model: v.string(),
-  name: v.string(),
-  savedAt: v.number(),
-  /** The keys of the files that belong to it. */
-  files: v.array(v.string()),
-});
-export type Summary = v.InferOutput<typeof summarySchema>;
+/** Every format has these fields, so that any release can list any record. */
+export const summarySchema = v.object({ format: v.number(), model: v.string(), name: v.string() });
 
 const recordSchema = (model: Model) =>
   v.object({
@@ -43,17 +39,12 @@ const recordSchema = (model: Model) =>
         index: place,
         id: v.string(),
         origin: latentSchema(model.manifest),
-        start: v.pipe(
-          thetaSchema,
-          v.check(
-            (theta) =>
-              Object.keys(theta).length === model.parameters.size &&
-              Object.keys(theta).every((id) => model.parameters.has(id)),
-          ),
-        ),
+        start: thetaSchema,
         changed: thetaSchema,
+        targets: v.optional(targetsSchema, {}),
         refinement: v.optional(
           v.object({
+            id: v.optional(v.string()),
             z: v.pipe(v.array(bounded), v.length(model.manifest.latentSize)),
             weights: v.array(
               v.object({
@@ -71,85 +62,93 @@ const recordSchema = (model: Model) =>
   });
 export type WorkRecord = v.InferOutput<ReturnType<typeof recordSchema>>;
 
-const photoKey = (id: string): string => `photo/${id}`;
-const refinementKey = (faceId: string): string => `refinement/${faceId}`;
+export const photoFileName = (hash: string): string => `photo/${hash}`;
+const refinementFileName = (id: string): string => `refinement/${id}`;
 
-export function toRecord(
-  { id, model, name, personal, photo, faces, edits }: Work,
-  savedAt: number,
-): { record: WorkRecord; files: Map<string, Blob> } {
-  const photoId = photo?.savedAs ?? photo?.id ?? "";
-  const files = new Map<string, Blob>(photo ? [[photoKey(photoId), photo.file]] : []);
-  const stored = Object.entries(faces).flatMap(([key, face]) => {
+export function toRecord(model: Model, work: Work): { record: WorkRecord; files: Map<string, Blob> } {
+  const { name, personal, photo, selected } = work;
+  const files = new Map<string, Blob>(photo ? [[photoFileName(photo.hash), photo.file]] : []);
+  const faces = work.faces.flatMap((face, index) => {
     if (!face) return [];
     const { refinement } = face;
-    if (refinement) files.set(refinementKey(face.id), refinement.data);
-    const index = Number(key);
+    if (refinement) files.set(refinementFileName(refinement.id), refinement.data);
     return [
       {
         ...face,
         index,
-        changed: edits.faces[index] ?? {},
-        refinement: refinement && { z: refinement.z, weights: refinement.weights },
+        targets: face.targets as Record<string, string>,
+        refinement: refinement && omit(refinement, ["data"]),
       },
     ];
   });
   const record: WorkRecord = {
     format: FORMAT,
-    id,
-    model,
+    model: model.manifest.id,
     name,
     personal,
-    savedAt,
-    files: [...files.keys()],
     photo: photo && {
-      id: photoId,
+      id: photo.hash,
       width: photo.width,
       height: photo.height,
       meshes: photo.meshes.map((mesh) => [...mesh]),
     },
-    faces: stored,
-    tone: edits.tone,
-    selected: edits.selected,
+    faces,
+    tone: work.picture,
+    selected,
   };
   return { record, files };
 }
 
+/** A parameter that the record lacks takes its default. */
 export function fromRecord(model: Model, stored: unknown, files: Map<string, Blob | undefined>): Work {
-  const damaged = new Error("This saved work is damaged, and cannot be opened.");
-  if (v.is(summarySchema, stored) && stored.format > FORMAT) throw fromNewerVersion("This work was");
+  const [damaged, newer] = [
+    new Error("This saved work is damaged, and cannot be opened."),
+    fromNewerVersion("This work was"),
+  ];
+  if (v.is(summarySchema, stored) && stored.format > FORMAT) throw newer;
   const result = v.safeParse(recordSchema(model), stored);
   if (!result.success) throw damaged;
-  const { id, name, personal, photo, faces, tone, selected } = result.output;
+  const { name, personal, photo, faces, tone, selected } = result.output;
   const file = (key: string): Blob => {
     const blob = files.get(key);
     if (!blob) throw damaged;
     return blob;
   };
-  const known = (theta: object): boolean => Object.keys(theta).every((key) => model.parameters.has(key));
-  const fits = faces.every(({ index, changed }) => index < (photo?.meshes.length ?? 1) && known(changed));
-  if (!fits || !known(tone) || !faces.some(({ index }) => index === selected)) throw damaged;
+  const fits = faces.every(
+    ({ index, start }) =>
+      index < (photo?.meshes.length ?? 1) && [...model.parameters.keys()].every((id) => id in start),
+  );
+  if (!fits || !faces.some(({ index }) => index === selected)) throw damaged;
+  // Opening it without them would lose those edits at the next save.
+  const edited = [tone, ...faces.map(({ changed }) => changed)].flatMap(Object.keys);
+  if (edited.some((id) => !parametersOf(model).has(id))) throw newer;
 
-  const restored = faces.map(({ id, origin, start, refinement }): Face => ({
-    id,
-    origin,
-    start,
-    refinement: refinement && { ...refinement, data: file(refinementKey(id)) },
-  }));
-  const workPhoto = photo && {
-    ...photo,
-    id: crypto.randomUUID(),
-    savedAs: photo.id,
-    file: file(photoKey(photo.id)),
-    meshes: photo.meshes.map((mesh) => new Float32Array(mesh)),
-  };
   let work: Work = {
-    ...createWork(model, name, restored[0], workPhoto),
-    id,
+    id: crypto.randomUUID(),
+    name,
     personal: personal || photo !== undefined,
+    photo: photo && {
+      ...photo,
+      id: crypto.randomUUID(),
+      hash: photo.id,
+      file: file(photoFileName(photo.id)),
+      meshes: photo.meshes.map((mesh) => new Float32Array(mesh)),
+    },
+    faces: range(photo?.meshes.length ?? 1).map(() => undefined),
+    selected,
+    picture: {},
   };
-  work.faces = Object.fromEntries(faces.map(({ index }, i) => [index, restored[i]]));
-  const select = (index: number): Work => ({ ...work, edits: { ...work.edits, selected: index } });
-  for (const { index, changed } of faces) work = withValues(model, select(index), changed);
-  return withValues(model, select(selected), tone);
+  for (const { index, id, origin, start, changed, targets, refinement } of faces) {
+    const face: Face = {
+      id,
+      origin,
+      start: withDefaults(pick(start, [...parametersOf(model).keys()])),
+      changed: {},
+      targets: {},
+    };
+    if (refinement)
+      face.refinement = { ...refinement, id: refinement.id ?? id, data: file(refinementFileName(refinement.id ?? id)) };
+    work = withValues(model, { ...withFace(work, index, face), selected: index }, changed, targets);
+  }
+  return withValues(model, { ...work, selected }, tone);
 }

@@ -1,24 +1,29 @@
-import { clamp } from "../base/maths";
+import { clamp, range } from "../base/maths";
 import type { Mesh } from "../base/mesh";
 import type { Model } from "../confignet/model";
-import { type Theta, factorOf, filterTheta } from "../confignet/parameters";
+import { type Theta, isEmpty } from "../confignet/parameters";
 import { recoverTheta } from "../confignet/recover";
 import type { Refinement } from "../confignet/refinement";
+import { OWN_PARAMETERS } from "../edits/catalogue";
+import type { Targets } from "../edits/targets";
 import type { Latent } from "../networks/plan";
 
 export interface Face {
   id: string;
   origin: Latent;
-  /** The θ recovered from `origin`. */
+  /** The θ recovered from `origin`, and the defaults of the parameters that the generator does not read. */
   start: Theta;
+  /** The parameters that differ from their start. */
+  changed: Theta;
+  targets: Targets;
   refinement?: Refinement;
 }
 
 export interface WorkPhoto {
-  /** New each time that it is opened, so that the workers never free one opening's pixels for another's. */
+  /** Names its pixels in the workers. New each time that it is opened. */
   id: string;
-  /** The id that its file was saved under, if that was in an earlier opening. */
-  savedAs?: string;
+  /** The same whenever the same file is opened. */
+  hash: string;
   file: Blob;
   width: number;
   height: number;
@@ -26,26 +31,19 @@ export interface WorkPhoto {
   meshes: Mesh[];
 }
 
-/** What undo goes back through. Only parameters that differ from their start are present. */
-export interface Edits {
-  faces: Partial<Record<number, Theta>>;
-  /** Exposure and warmth, which belong to the whole picture. */
-  tone: Theta;
-  selected: number;
-}
-
-/** A photo or a generated face, and all that has been done to it. */
+/** A photo or a generated face, and all that has been done to it. It is never changed in place. */
 export interface Work {
   /** New each time that it is opened. */
   id: string;
-  model: string;
   name: string;
   /** Whether anything in it derives from a photo. */
   personal: boolean;
   photo?: WorkPhoto;
-  /** By their place in `photo.meshes`. A face appears here once it has been selected. */
-  faces: Partial<Record<number, Face>>;
-  edits: Edits;
+  /** By their place in `photo.meshes`. A face is undefined until it is first selected. */
+  faces: (Face | undefined)[];
+  selected: number;
+  /** The changed parameters that belong to the whole picture. */
+  picture: Theta;
 }
 
 /** A link holds each number of z and the pose as one of `levels` steps. */
@@ -61,65 +59,61 @@ export function createFace(model: Model, { z, pose }: Latent): Face {
   const round = (values: number[], step: number): number[] =>
     values.map((value) => valueOf(levelOf(value, step), step));
   const origin = { z: round(z, PRECISION.z), pose: round(pose, PRECISION.pose) };
-  return { id: crypto.randomUUID(), origin, start: recoverTheta(model.encoders, origin) };
+  return {
+    id: crypto.randomUUID(),
+    origin,
+    start: withDefaults(recoverTheta(model.encoders, origin)),
+    changed: {},
+    targets: {},
+  };
 }
 
-export const createWork = (model: Model, name: string, face: Face, photo?: WorkPhoto): Work => ({
+/** Adds the modules' own parameters that `theta` lacks. */
+export const withDefaults = (theta: Theta): Theta => ({
+  ...theta,
+  ...Object.fromEntries(OWN_PARAMETERS.map(({ id, mean }) => [id, theta[id] ?? mean])),
+});
+
+/** `face` is the one at `selected` among the photo's. */
+export const createWork = (name: string, face: Face, photo?: WorkPhoto, selected = 0): Work => ({
   id: crypto.randomUUID(),
-  model: model.manifest.id,
   name,
   personal: photo !== undefined,
   photo,
-  faces: { 0: face },
-  edits: { faces: {}, tone: {}, selected: 0 },
+  faces: range(photo?.meshes.length ?? 1).map((index) => (index === selected ? face : undefined)),
+  selected,
+  picture: {},
 });
 
-export function selectedFace({ faces, edits }: Work): Face {
-  const face = faces[edits.selected];
+export function selectedFace({ faces, selected }: Work): Face {
+  const face = faces[selected];
   if (!face) throw new Error("No face is selected.");
   return face;
 }
 
+/** A face is known by its mesh, as its number changes when another is removed. −1 if the work lacks it. */
+export const indexOfFace = ({ photo }: Work, mesh: Mesh): number => photo?.meshes.indexOf(mesh) ?? -1;
+
+export const withFace = (work: Work, index: number, face: Face): Work => ({
+  ...work,
+  faces: work.faces.with(index, face),
+});
+
 /** The selected face's changed parameters, and the picture's. */
-export const changesOf = ({ edits }: Work): Theta => ({ ...edits.faces[edits.selected], ...edits.tone });
+export const changedOf = (work: Work): Theta => ({ ...selectedFace(work).changed, ...work.picture });
 
-export const thetaOf = (work: Work): Theta => ({ ...selectedFace(work).start, ...changesOf(work) });
+export const thetaOf = (work: Work): Theta => ({ ...selectedFace(work).start, ...changedOf(work) });
 
-export const isEdited = ({ edits }: Work): boolean =>
-  [edits.tone, ...Object.values(edits.faces)].some((theta) => Object.keys(theta ?? {}).length);
+export const isEdited = ({ faces, picture }: Work): boolean =>
+  !isEmpty(picture) || faces.some((face) => face && !isEmpty(face.changed));
 
-/** Sets parameters of the selected face, clipped to their valid range. */
-export function withValues(model: Model, work: Work, values: Theta): Work {
-  const { start } = selectedFace(work);
-  const changed = changesOf(work);
-  for (const [id, value] of Object.entries(values)) {
-    const parameter = model.parameters.get(id);
-    if (!parameter) throw new Error(`There is no parameter named "${id}".`);
-    if (!Number.isFinite(value)) throw new Error(`"${id}" must be a finite number.`);
-    changed[id] = value === start[id] ? value : clamp(value, parameter.min, parameter.max);
-  }
-  const part = (ofPicture: boolean): Theta =>
-    filterTheta(changed, (id) => changed[id] !== start[id] && (factorOf(id) === "picture") === ofPicture);
-  const { faces, selected } = work.edits;
-  return { ...work, edits: { selected, faces: { ...faces, [selected]: part(false) }, tone: part(true) } };
+export const unedited = (work: Work): Work => ({
+  ...work,
+  faces: work.faces.map((face) => face && { ...face, changed: {}, targets: {} }),
+  picture: {},
+});
+
+export function checkFaceIndex(index: number, count: number): void {
+  if (!Number.isInteger(index) || index < 0 || index >= count)
+    throw new Error(`There is no face ${index}: they are numbered from 0 to ${count - 1}.`);
 }
-
-/** Who the person is. Edits that are passed on never hold these. */
-const PERSONAL_FACTORS = ["identity", "head_shape"];
-
-export const withoutIdentity = (theta: Theta): Theta =>
-  filterTheta(theta, (id) => !PERSONAL_FACTORS.includes(factorOf(id)));
-
-/** The changes as differences from the start, which is how they carry over to another face. */
-export function differencesOf(work: Work): Theta {
-  const { start } = selectedFace(work);
-  return Object.fromEntries(Object.entries(changesOf(work)).map(([id, value]) => [id, value - start[id]]));
-}
-
-/** The values that differences give on a face. Those of parameters that this model lacks are left out. */
-export const valuesFrom = ({ start }: Face, differences: Theta): Theta =>
-  Object.fromEntries(
-    Object.entries(differences).flatMap(([id, difference]) =>
-      Object.hasOwn(start, id) ? [[id, start[id] + difference]] : [],
-    ),
-  );

@@ -1,78 +1,96 @@
-import { type Work, selectedFace } from "../document/work";
+import { isEqual, mapValues, pick, uniqBy } from "es-toolkit";
+import { checkpointFor } from "../base/checkpoint";
 import { mix, range, smoothstep } from "../base/maths";
 import type { Theta } from "../confignet/parameters";
+import { type Face, type Work, type WorkPhoto, selectedFace, thetaOf } from "../document/work";
 import { type AnimationFormat, FRAMES_A_SECOND } from "../image/formats";
-import { checkpointFor } from "../base/checkpoint";
 import type { Scene } from "../render/scene";
-import { latentOf } from "./generating";
-import { sceneOf } from "./scenes";
-import { currentWork, loaded, session } from "./state";
-import { runTask } from "./tasks";
-import { render } from "./workers";
+import type { Core } from "./core";
+import { sceneFace, sceneOf } from "./scenes";
 
-function mixTheta(start: Theta, from: Theta = {}, to: Theta = {}, share: number): Theta {
-  return Object.fromEntries(
-    Object.keys({ ...from, ...to }).map((id) => [id, mix(from[id] ?? start[id], to[id] ?? start[id], share)]),
-  );
-}
+const mixTheta = (from: Theta, to: Theta, share: number): Theta =>
+  mapValues(from, (value, id) => mix(value, to[id], share));
 
-/** Between two states of the open work. */
-function editedBetween(open: Work, from: Work, to: Work, share: number): Scene {
-  const faces = Object.fromEntries(
-    Object.entries(open.faces).map(([key, face]) => [
-      key,
-      mixTheta(face?.start ?? {}, from.edits.faces[Number(key)], to.edits.faces[Number(key)], share),
-    ]),
-  );
-  const tone = mixTheta(selectedFace(open).start, from.edits.tone, to.edits.tone, share);
-  return sceneOf({ ...open, edits: { ...open.edits, faces, tone } }, session.getState().generatorView);
-}
+const mixLists = (from: number[], to: number[], share: number): number[] =>
+  from.map((value, i) => mix(value, to[i], share));
 
-/** Between two faces, which only the generator can draw. */
-function morphedBetween(from: Work, to: Work, share: number): Scene {
-  const [a, b] = [from, to].map(latentOf);
-  const origin = {
-    z: a.z.map((value, i) => mix(value, b.z[i], share)),
-    pose: a.pose.map((value, i) => mix(value, b.pose[i], share)),
-  };
-  const { start } = selectedFace(from);
-  const [rollFrom, rollTo] = [from, to].map(({ edits }) => ({
-    "pose.roll": edits.faces[edits.selected]?.["pose.roll"] ?? 0,
-  }));
-  const changed = mixTheta(start, rollFrom, rollTo, share);
+/** The changes at `share` of the way between two sets of changes from one start. */
+const mixChanged = (start: Theta, from: Theta = {}, to: Theta = {}, share: number): Theta =>
+  pick(mixTheta({ ...start, ...from }, { ...start, ...to }, share), Object.keys({ ...from, ...to }));
+
+/** A state's version of a face. Each opening of a photo encodes a face to the same origin. */
+const versionOf = ({ faces }: Work, { origin }: Face): Face | undefined =>
+  faces.find((face) => isEqual(face?.origin, origin));
+
+/** One work with every face that any of these states of a photo has read. */
+function unite(states: Work[], photo: WorkPhoto): Work {
+  const read = states
+    .toReversed()
+    .flatMap((state) =>
+      state.faces.flatMap((face, i) => (face && state.photo ? [{ face, mesh: state.photo.meshes[i] }] : [])),
+    );
+  const all = uniqBy(read, ({ face }) => String(face.origin.z));
   return {
-    faces: [{ key: crypto.randomUUID(), origin, start, changed }],
-    tone: mixTheta(start, from.edits.tone, to.edits.tone, share),
+    ...states[0],
+    photo: { ...photo, meshes: all.map(({ mesh }) => mesh) },
+    faces: all.map(({ face }) => face),
+    selected: 0,
   };
 }
 
-/** A loop through `states` and back, taking `seconds` from each to the next. */
-export const animate = (states: Work[], seconds: number, format: AnimationFormat): Promise<Blob> =>
-  runTask("animate", ({ signal, progress }) => {
-    const open = currentWork();
-    const same = states.every(({ id }) => id === open.id);
+function photoBetween(united: Work, from: Work, to: Work, share: number): Scene {
+  const faces = united.faces.map(
+    (face) =>
+      face && {
+        ...face,
+        changed: mixChanged(face.start, versionOf(from, face)?.changed, versionOf(to, face)?.changed, share),
+      },
+  );
+  return sceneOf({ ...united, faces, picture: mixChanged(selectedFace(from).start, from.picture, to.picture, share) });
+}
+
+/** In the generator's picture, which alone can show one face becoming another. */
+function generatedBetween(from: Work, to: Work, share: number): Scene {
+  const [a, b] = [from, to].map(selectedFace);
+  const tone = mixChanged(a.start, from.picture, to.picture, share);
+  if (isEqual(a.origin, b.origin))
+    return { faces: [sceneFace({ ...b, changed: mixChanged(a.start, a.changed, b.changed, share) })], tone };
+  const origin = { z: mixLists(a.origin.z, b.origin.z, share), pose: mixLists(a.origin.pose, b.origin.pose, share) };
+  const changed = pick(mixTheta(thetaOf(from), thetaOf(to), share), Object.keys({ ...a.changed, ...b.changed }));
+  return { faces: [{ key: crypto.randomUUID(), origin, start: mixTheta(a.start, b.start, share), changed }], tone };
+}
+
+export const animationLane = (format: AnimationFormat): string => `animate ${format}`;
+
+/** A loop through `states` and back, taking `seconds` from each to the next. States of one photo stay in that photo. */
+export function animate(
+  { model, session, status, photos, work }: Core,
+  states: Work[],
+  seconds: number,
+  format: AnimationFormat,
+): Promise<Blob> {
+  return status.runTask(animationLane(format), ({ signal, progress }) => {
+    const label = format === "gif" ? "Making the GIF" : "Making the video";
+    progress(label, 0);
+    const { generatorView, view } = session.getState();
+    const [first, open] = [states[0].photo, work().photo];
+    const isOpen = first && first.hash === open?.hash;
+    const photo =
+      states.every((state) => state.photo?.hash === first?.hash) && !(isOpen && generatorView)
+        ? isOpen
+          ? open
+          : first
+        : undefined;
+    const united = photo && unite(states, photo);
     const steps = Math.round(seconds * FRAMES_A_SECOND);
     const scenes = range((states.length - 1) * steps + 1).map((frame) => {
       const leg = Math.min(states.length - 2, Math.floor(frame / steps));
-      const share = smoothstep(0, 1, frame / steps - leg);
-      return same
-        ? editedBetween(open, states[leg], states[leg + 1], share)
-        : morphedBetween(states[leg], states[leg + 1], share);
+      const between = [states[leg], states[leg + 1], smoothstep(0, 1, frame / steps - leg)] as const;
+      return united ? photoBetween(united, ...between) : generatedBetween(...between);
     });
-    const { imageSize } = loaded().model.manifest;
-    const rect = (scenes[0].photoId !== undefined && session.getState().view?.rect) || {
-      x: 0,
-      y: 0,
-      width: imageSize,
-      height: imageSize,
-    };
-    progress("Animating", 0);
-    return render((api) =>
-      api.animate(
-        scenes,
-        rect,
-        format,
-        checkpointFor(signal, (done) => progress("Animating", done)),
-      ),
-    );
+    const { width = model.manifest.imageSize, height = width } = photo ?? {};
+    const rect = (photo && isOpen && view?.rect) || { x: 0, y: 0, width, height };
+    const checkpoint = checkpointFor(signal, (done) => progress(label, done));
+    return photos.render(united ?? states[0], scenes, (api) => api.animate(scenes, rect, format, checkpoint));
   });
+}

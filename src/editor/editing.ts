@@ -1,46 +1,62 @@
-import { type Work, selectedFace, valuesFrom, withValues } from "../document/work";
-import type { Theta } from "../confignet/parameters";
-import { EXPORT_TYPES, type ExportType } from "../image/formats";
-import { refined } from "./refining";
-import { sceneOf } from "./scenes";
-import { currentWork, doc, loaded, session } from "./state";
-import { notify } from "./tasks";
-import { render } from "./workers";
+import { type Theta, filterTheta } from "../confignet/parameters";
+import { faceStateOf, hiddenWarnings, warningsFor, withChanges, withValues } from "../document/values";
+import { type Work, indexOfFace } from "../document/work";
+import type { FaceState } from "../edits/face-state";
+import { type Changes, absoluteTargets } from "../edits/targets";
+import type { Core } from "./core";
 
-export const setValues = (values: Theta): void => doc.edit((work) => withValues(loaded().model, work, values));
+/** Values for a face, or the same worked out from the face that they land on. */
+export type ValuesFor = Theta | ((face: FaceState) => Theta);
 
-export function resetValues(ids: string[]): void {
-  const { start } = selectedFace(currentWork());
-  setValues(Object.fromEntries(ids.map((id) => [id, start[id]])));
+export interface EditOptions {
+  /** Whether these very values were chosen, so that they travel as they are. Without it, targets stay as they were. */
+  absolute?: boolean;
+  /** Whether they come from a photo, or from a face that does. */
+  personal?: boolean;
 }
 
-export function applyDifferences(differences: Theta): void {
-  const values = valuesFrom(selectedFace(currentWork()), differences);
-  setValues(values);
-  const unknown = Object.keys(differences).find((id) => !(id in values));
-  if (unknown) notify(`Some edits were left out: there is no parameter named "${unknown}".`);
-}
+/** Each edit is one undo step, or part of the current gesture's. It resolves to the warnings that it showed. */
+export function createEditing({ model, doc, session, status, work: current }: Core) {
+  /** Changes the face that the user last chose: at once, or as soon as that face has been read. */
+  async function edit(change: (work: Work) => [next: Work, warnings: string[]]): Promise<string[]> {
+    const { pendingFace } = session.getState();
+    if (pendingFace) await pendingFace.read;
+    const work = current();
+    const selected = pendingFace ? indexOfFace(work, pendingFace.mesh) : work.selected;
+    if (selected < 0) throw new DOMException("That face is no longer open.", "AbortError");
+    const before = selected === work.selected ? work : { ...work, selected };
+    const [next, warnings] = change(before);
+    if (next !== before) {
+      status.expectSuccess()();
+      doc.edit(() => ({ ...next, selected: work.selected }));
+    }
+    if (!session.getState().generatorView) status.notify(warnings.join(" "));
+    return warnings;
+  }
 
-/** For values that come from a photo, or from a face that does. */
-export const markPersonal = (): void => doc.amend((work) => (work.personal ? work : { ...work, personal: true }));
+  const setValues = (given: ValuesFor, { absolute, personal }: EditOptions = {}): Promise<string[]> =>
+    edit((work) => {
+      // A drag is worked out from where it began, so that touching a limit on the way loses nothing.
+      const base = doc.store.getState().gesture?.before ?? work;
+      const values =
+        typeof given === "function" ? given(faceStateOf(model, base.selected === work.selected ? base : work)) : given;
+      const next = withValues(
+        model,
+        work,
+        values,
+        absolute === undefined ? undefined : absolute ? absoluteTargets(values) : {},
+      );
+      return [personal && next !== work ? { ...next, personal } : next, hiddenWarnings(work, values)];
+    });
 
-/** What the screen would show with these values. */
-export const sceneWith = (work: Work, values: Theta) =>
-  sceneOf(withValues(loaded().model, work, values), session.getState().generatorView);
+  return {
+    setValues,
 
-/** Lets a slow device draw ahead, for a control that the user is about to move. */
-export function anticipate(values: Theta): void {
-  if (session.getState().slow) render((api) => api.anticipate(sceneWith(currentWork(), values))).catch(() => undefined);
-}
+    /** Returns the chosen parameters to their start. */
+    reset: (isChosen: (id: string) => boolean): Promise<string[]> =>
+      setValues(({ start }) => filterTheta(start, isChosen), { absolute: false }),
 
-/** What is on screen, at full size. */
-export async function exportImage(type = "image/png"): Promise<Blob> {
-  if (!Object.hasOwn(EXPORT_TYPES, type))
-    throw new Error(`Mien cannot export "${type}". It exports ${Object.keys(EXPORT_TYPES).join(", ")}.`);
-  const { id, edits } = currentWork();
-  const { generatorView } = session.getState();
-  await refined();
-  const work = currentWork();
-  if (work.id !== id) throw new Error("Another picture was opened before this one could be exported.");
-  return render((api) => api.exportImage(sceneOf({ ...work, edits }, generatorView), type as ExportType));
+    applyChanges: (changes: Changes): Promise<string[]> =>
+      edit((work) => [withChanges(model, work, changes), warningsFor(model, work, changes)]),
+  };
 }

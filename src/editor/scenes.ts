@@ -1,27 +1,19 @@
+import { isEmpty } from "../confignet/parameters";
 import { type Face, type Work, selectedFace } from "../document/work";
-import type { Theta } from "../confignet/parameters";
 import type { Scene, SceneFace } from "../render/scene";
 
-export const sceneFace = ({ id, origin, start, refinement }: Face, changed: Theta = {}): SceneFace => ({
-  key: refinement ? `${id}/refined` : id,
-  origin: refinement ? { ...origin, z: refinement.z } : origin,
-  start,
-  changed,
-  refinement,
-});
+/** Names a face's origin with its weights. */
+export const keyOf = ({ id, refinement }: Face): string => (refinement ? `${id}/${refinement.id}` : id);
 
-export function sceneOf(work: Work, generatorView = false): Scene {
-  const { faces, edits, photo } = work;
-  const selected = sceneFace(selectedFace(work), edits.faces[edits.selected]);
-  if (!photo || generatorView) return { faces: [selected], tone: edits.tone };
-  const others = Object.entries(edits.faces).flatMap(([key, changed = {}]) => {
-    const face = faces[Number(key)];
-    return face && Number(key) !== edits.selected && Object.keys(changed).length ? [sceneFace(face, changed)] : [];
-  });
-  return { photoId: photo.id, faces: [selected, ...others], tone: edits.tone };
+export function sceneFace(face: Face): SceneFace {
+  const { origin, start, changed, refinement } = face;
+  return { key: keyOf(face), origin: refinement ? { ...origin, z: refinement.z } : origin, start, changed, refinement };
 }
 
-export const unedited = (work: Work): Work => ({
-  ...work,
-  edits: { faces: {}, tone: {}, selected: work.edits.selected },
-});
+export function sceneOf(work: Work, generatorView = false): Scene {
+  const { photo, picture: tone } = work;
+  const selected = selectedFace(work);
+  if (!photo || generatorView) return { faces: [sceneFace(selected)], tone };
+  const others = work.faces.flatMap((face) => (face && face !== selected && !isEmpty(face.changed) ? [face] : []));
+  return { photoId: photo.id, faces: [selected, ...others].map(sceneFace), tone };
+}

@@ -1,23 +1,25 @@
 import { describe, expect, test } from "vitest";
+import { createNodeEditor } from "../../bench/node-editor";
 import { readPixels } from "../../bench/pixels";
-import { sit } from "../../bench/quality/sitting";
+import { openTestPhoto } from "../../bench/quality/test-photo";
 import makePhotos, { FIXTURES } from "../../e2e/support/setup";
-import { device } from "../../test/gpu";
 import { largestGap } from "../../test/numbers";
-import { both } from "./controls/dials";
-import { checked, createReader } from "../networks/webgpu/device";
-import { CHEEKS, CHIN, EYES, LEFT_EYE, NOSE_TIP, OVAL, RIGHT_EYE, outlineOf } from "../base/landmarks";
 import { valueAt } from "../base/field";
-import { IDENTITY, apply, boundsOf, invert, pointOf, pointsOf, transformMesh } from "../base/geometry";
+import { apply, boundsOf, invert, pointOf, pointsOf, transformMesh } from "../base/geometry";
+import { CHEEKS, CHIN, EYES, LEFT_EYE, NOSE_TIP, OVAL, RIGHT_EYE, outlineOf } from "../base/landmarks";
 import { cropPixels } from "../image/pixels";
-import { GpuPainter } from "../render/paint/gpu-painter";
+import { createCompositor } from "./compositor";
+import { both } from "./dials";
 import { POSE } from "./layers";
+import { createPhotoFace } from "./shared/photo-face";
+import { createSkinMesh } from "./shared/skin-mesh";
 
 await makePhotos();
 const photo = await readPixels(`${FIXTURES}/group.png`);
-const sitting = await sit(photo);
-const { start } = sitting.face;
-const mesh = transformMesh(sitting.aligned.mesh, sitting.aligned.toPhoto);
+const editor = await createNodeEditor();
+const opened = await openTestPhoto(editor, photo);
+const { start } = opened.face;
+const mesh = transformMesh(opened.aligned.mesh, opened.aligned.toPhoto);
 const moved = (changes) => Object.fromEntries(Object.entries(changes).map(([id, by]) => [id, start[id] + by]));
 const gapIn = (picture, rect) => largestGap(cropPixels(picture, rect).data, cropPixels(photo, rect).data);
 const around = (points, margin = 0, on = mesh) => boundsOf(pointsOf(on, points), margin);
@@ -37,38 +39,45 @@ const EDITS = {
 
 describe.each(Object.entries(EDITS))("%s", (_, changes) => {
   test("changes the head, but neither the other face nor what is far away", async () => {
-    const picture = await sitting.edit(moved(changes));
+    const picture = await opened.edit(moved(changes));
     expect(gapIn(picture, around(OVAL, 60))).toBeGreaterThan(20);
-    expect(gapIn(picture, around(OVAL, -25, sitting.others[0]))).toBe(0);
+    expect(gapIn(picture, around(OVAL, -25, opened.work.photo.meshes[1]))).toBe(0);
     expect(gapIn(picture, { x: 700, y: 0, width: 200, height: photo.height })).toBe(0);
   });
 
   test("does not jump as it leaves the start", async () => {
     const tiny = Object.fromEntries(Object.entries(changes).map(([id, by]) => [id, by / 2000]));
-    expect(largestGap((await sitting.edit(moved(tiny))).data, photo.data)).toBeLessThanOrEqual(3);
+    expect(largestGap((await opened.edit(moved(tiny))).data, photo.data)).toBeLessThanOrEqual(3);
   });
 });
 
 test("a turn leaves the background still, past the thin rim that the head carries", async () => {
-  expect(gapIn(await sitting.edit(moved(EDITS.turn)), { x: 0, y: 0, width: 480, height: 75 })).toBe(0);
+  expect(gapIn(await opened.edit(moved(EDITS.turn)), { x: 0, y: 0, width: 480, height: 75 })).toBe(0);
 });
 
 test.each(["hair", "style"])("a %s edit leaves eyes and skin alone", async (name) => {
-  const picture = await sitting.edit(moved(EDITS[name]));
+  const picture = await opened.edit(moved(EDITS[name]));
   for (const points of [CHEEKS, ...EYES.map(outlineOf)]) expect(gapIn(picture, around(points))).toBe(0);
 });
 
 test("a face that the photo's edge cuts turns without drawing in its mirror image", async () => {
-  const cut = await sit(cropPixels(photo, { x: 165, y: 0, width: 350, height: photo.height }));
-  const { pose, toPhoto } = await cut.layers({ "pose.yaw": cut.face.start["pose.yaw"] + 0.3 });
+  const cut = await openTestPhoto(
+    await createNodeEditor(),
+    cropPixels(photo, { x: 165, y: 0, width: 350, height: photo.height }),
+  );
+  const face = createPhotoFace(editor.model, createSkinMesh(editor.model), cut.aligned, cut.face.start, {
+    frame: cut.frame,
+    mesh: cut.aligned.mesh,
+  });
+  const { pose, toPhoto } = createCompositor(face).layers({ "pose.yaw": cut.face.start["pose.yaw"] + 0.3 }, {});
   const [eyeY, mouthY] = [168, 13].map((point) => apply(toPhoto, pointOf(cut.aligned.mesh, point))[1]);
   for (const y of [eyeY, mouthY])
     expect(Math.abs(valueAt(pose, ...apply(invert(toPhoto), [0, y]), POSE.flow))).toBeLessThan(1);
 });
 
-test("an opening jaw leaves the nose where it is", () => {
-  const opened = sitting.landmarks(moved({ "expression.jawOpen": 0.35 }));
-  const drop = (point) => opened[3 * point + 1] - mesh[3 * point + 1];
+test("an opening jaw leaves the nose where it is", async () => {
+  const dropped = await opened.landmarks(moved({ "expression.jawOpen": 0.35 }));
+  const drop = (point) => dropped[3 * point + 1] - mesh[3 * point + 1];
   expect(drop(CHIN)).toBeGreaterThan(8);
   expect(Math.abs(drop(NOSE_TIP))).toBeLessThan(1);
 });
@@ -79,34 +88,16 @@ test("a new beard has hairs finer than the generator's pixels, and darker skin h
     const { data } = cropPixels(picture, chin);
     return data.reduce((total, value, i) => total + Math.abs(2 * value - data.at(i - 4) - (data[i + 4] ?? value)), 0);
   };
-  expect(ripple(await sitting.edit({ "beard_style.amount": 4.3 }))).toBeGreaterThan(2 * ripple(photo));
+  expect(ripple(await opened.edit({ "beard_style.amount": 4.3 }))).toBeGreaterThan(2 * ripple(photo));
   const darkerAndShaved = moved({ "texture.lightness": -2.5, "beard_style.amount": -0.5 });
-  expect(ripple(await sitting.edit(darkerAndShaved))).toBeLessThan(1.2 * ripple(photo));
+  expect(ripple(await opened.edit(darkerAndShaved))).toBeLessThan(1.2 * ripple(photo));
 });
 
 test("one eye closes alone", async () => {
-  const picture = await sitting.edit({ "expression.eyeBlinkLeft": 0.9 });
+  const picture = await opened.edit({ "expression.eyeBlinkLeft": 0.9 });
   const inside = around(LEFT_EYE.iris, -4);
   const darkest = (of) =>
     Math.min(...cropPixels(of, { ...inside, height: inside.height >> 1 }).data.filter((_, i) => i % 4 === 0));
   expect(darkest(picture)).toBeGreaterThan(darkest(photo) + 40);
   expect(gapIn(picture, around(outlineOf(RIGHT_EYE), 10))).toBe(0);
-});
-
-test.skipIf(!device).each(["group", "cutout"])("the GPU paints the %s as the CPU does", async (name) => {
-  const source = await readPixels(`${FIXTURES}/${name}.png`);
-  const { layers, edit, face } = await sit(source);
-  const changed = Object.fromEntries(
-    Object.entries(Object.assign({}, ...Object.values(EDITS))).map(([id, by]) => [id, face.start[id] + by]),
-  );
-  const [painter, all, expected] = [
-    await GpuPainter.create(device, "rgba8unorm"),
-    await layers(changed),
-    await edit(changed),
-  ];
-  const painted = await checked(device, () =>
-    createReader(device, painter.paint(painter.upload(source), [all], IDENTITY).buffer).read(),
-  );
-  const seen = (data) => Float32Array.from(data, (value, i) => (i % 4 === 3 ? value : (value * data[i | 3]) / 255));
-  expect(largestGap(seen(new Uint8Array(painted, 0, source.data.length)), seen(expected.data))).toBeLessThanOrEqual(2);
 });

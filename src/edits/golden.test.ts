@@ -1,11 +1,11 @@
 // Each kind of edit beside a stored picture of it. MIEN_UPDATE_GOLDEN=1 stores new ones: look at them before committing.
 import sharp from "sharp";
 import { expect, test } from "vitest";
+import { createNodeEditor } from "../../bench/node-editor";
 import { readPixels } from "../../bench/pixels";
-import { sit } from "../../bench/quality/sitting";
+import { openTestPhoto } from "../../bench/quality/test-photo";
 import { largestGap } from "../../test/numbers";
-import { both } from "./controls/dials";
-import { applyTone } from "./tone/table";
+import { both } from "./dials";
 
 const FOLDER = "test/composites";
 
@@ -40,12 +40,11 @@ EDITS.together = {
   ...EDITS.beard,
 };
 
-const sitting = await sit(await readPixels(`${FOLDER}/photo.webp`));
+const opened = await openTestPhoto(await createNodeEditor(), await readPixels(`${FOLDER}/photo.webp`));
 
 test.each(Object.entries(EDITS))("%s", async (name, differences) => {
-  const values = Object.fromEntries(Object.entries(differences).map(([id, by]) => [id, sitting.face.start[id] + by]));
-  const picture = await sitting.edit(values);
-  if (name === "tone") applyTone(picture, values);
+  const values = Object.fromEntries(Object.entries(differences).map(([id, by]) => [id, opened.face.start[id] + by]));
+  const picture = await opened.edit(values);
   const file = `${FOLDER}/${name}.webp`;
   if (process.env.MIEN_UPDATE_GOLDEN)
     await sharp(picture.data, { raw: { ...picture, channels: 4 } })

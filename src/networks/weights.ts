@@ -1,6 +1,6 @@
 import { getFloat16 } from "@petamoriken/float16";
 import * as v from "valibot";
-import { type CheckedFile, type Progress, fetchChecked } from "../base/download";
+import { type CheckedFile, type FileSource, type Progress, fetchChecked } from "../base/download";
 import { count } from "../base/schemas";
 
 export const weightFile = v.object({
@@ -54,11 +54,12 @@ export function decodeWeights(file: Pick<WeightFile, "weights">, bytes: ArrayBuf
   return weights;
 }
 
-export const locate = (folder: string, { paths, bytes, sha256 }: WeightFile): CheckedFile => ({
+export const locate = ({ folder, cache }: FileSource, { paths, bytes, sha256 }: WeightFile): CheckedFile => ({
   url: folder + paths[0],
   bytes,
   sha256,
+  cache,
 });
 
-export const fetchWeights = async (folder: string, file: WeightFile, onProgress?: Progress): Promise<Weights> =>
-  decodeWeights(file, await fetchChecked(locate(folder, file), onProgress));
+export const fetchWeights = async (source: FileSource, file: WeightFile, onProgress?: Progress): Promise<Weights> =>
+  decodeWeights(file, await fetchChecked(locate(source, file), onProgress));

@@ -5,10 +5,11 @@ import { sum } from "../base/maths";
 import { FRAME, type Mesh } from "../base/mesh";
 import { editLatent } from "../confignet/edit-latent";
 import type { Model } from "../confignet/model";
-import { IMAGE_OPERATIONS, type Theta, filterTheta } from "../confignet/parameters";
-import { type Side, changesForSide } from "../confignet/sides";
-import { type Compositor, type Guide, type GuideFrame, guidesFor } from "../edits/compositor";
+import { type Theta, filterTheta } from "../confignet/parameters";
+import { changesForSide } from "../confignet/sides";
+import { type Compositor, guidesFor } from "../edits/compositor";
 import type { Layers } from "../edits/layers";
+import type { GuideFrame, GuideFrames } from "../edits/module";
 import type { SkinMesh } from "../edits/shared/skin-mesh";
 import type { Latent } from "../networks/plan";
 import type { GeneratorRunner } from "./backend/runner";
@@ -16,21 +17,17 @@ import { FrameCache } from "./frame-cache";
 import { eyeSwapLayer, previewLayer, rollLayer, rolling } from "./generated-layers";
 import type { SceneFace } from "./scene";
 
-/** The generator's own picture takes a frame for the face, and one more for an eye that moves alone. */
-type Purpose = Guide | "face" | `eye${Side}`;
-export type Frames = Partial<Record<Purpose, GuideFrame>>;
-
 /** One face: the frames that its edits need, and the layers that they make. */
 export class FaceRenderer {
   /** Present for a face in a photo. */
   compositor?: Compositor;
   private base?: GuideFrame;
-  private readonly tracks = new Map<Purpose, FrameCache>();
+  private readonly caches = new Map<string, FrameCache>();
 
   constructor(
     private readonly model: Model,
     private readonly skin: SkinMesh,
-    private readonly engine: Pick<GeneratorRunner, "draw">,
+    private readonly runner: Pick<GeneratorRunner, "draw">,
     private readonly face: Omit<SceneFace, "changed">,
   ) {}
 
@@ -38,46 +35,47 @@ export class FaceRenderer {
     return editLatent(this.model.encoders, this.face.origin, this.face.start, changed);
   }
 
-  needs(changed: Theta, inPhoto: boolean): [Purpose, Theta][] {
+  /** The frames to draw, by purpose. The generator's own picture takes one, and one more for an eye that moves alone. */
+  needs(changed: Theta, inPhoto: boolean): [string, Theta][] {
     const { start } = this.face;
     if (inPhoto) return guidesFor(start, changed);
-    const drawn = filterTheta(changed, (id) => !IMAGE_OPERATIONS.some((operation) => operation.id === id));
+    const drawn = filterTheta(changed, (id) => this.model.parameters.has(id));
     const distance = (theta: Theta): number =>
       sum(Object.entries(theta).map(([id, value]) => Math.abs(value - start[id])));
     // The side that changes less leaves the rest of the face nearer to how it was.
     const [calm, other] = EYES.map(({ side }) => ({ side, theta: changesForSide(start, drawn, side) })).sort(
       (a, b) => distance(a.theta) - distance(b.theta),
     );
-    const face: [Purpose, Theta] = ["face", calm.theta];
+    const face: [string, Theta] = ["face", calm.theta];
     return isEqual(calm.theta, other.theta) ? [face] : [face, [`eye${other.side}`, other.theta]];
   }
 
   async unedited(): Promise<GuideFrame> {
-    return (this.base ??= { changed: {}, frame: await this.engine.draw(this.face, this.face.origin) });
+    return (this.base ??= { changed: {}, frame: await this.runner.draw(this.face, this.face.origin) });
   }
 
-  /** The true frames. They become the ones that previews start from, unless they are `skipCache` the user's edit. */
-  async draw(changed: Theta, inPhoto: boolean, skipCache = false): Promise<Frames> {
-    const frames: Frames = {};
+  /** The true frames. They become the ones that previews start from, unless `skipCache` is set. */
+  async draw(changed: Theta, inPhoto: boolean, skipCache = false): Promise<GuideFrames> {
+    const frames: GuideFrames = {};
     for (const [purpose, wanted] of this.needs(changed, inPhoto)) {
-      const guidance =
-        this.track(purpose).exact(wanted) ??
-        Object.values(frames).find((other) => isEqual(other.changed, wanted)) ??
+      const guide =
+        this.cacheFor(purpose).exact(wanted) ??
+        Object.values(frames).find((other) => isEqual(other?.changed, wanted)) ??
         (Object.keys(wanted).length
-          ? { changed: wanted, frame: await this.engine.draw(this.face, this.latent(wanted)) }
+          ? { changed: wanted, frame: await this.runner.draw(this.face, this.latent(wanted)) }
           : await this.unedited());
-      frames[purpose] = guidance;
-      if (!skipCache) this.track(purpose).add(guidance);
+      frames[purpose] = guide;
+      if (!skipCache) this.cacheFor(purpose).add(guide);
     }
     return frames;
   }
 
   /** What can be had without drawing. */
-  guess(changed: Theta, inPhoto: boolean): Frames {
+  guess(changed: Theta, inPhoto: boolean): GuideFrames {
     return Object.fromEntries(
       this.needs(changed, inPhoto).map(([purpose, wanted]) => [
         purpose,
-        this.known(purpose, wanted) ?? this.track(purpose).guess(wanted),
+        this.known(purpose, wanted) ?? this.cacheFor(purpose).guess(wanted),
       ]),
     );
   }
@@ -87,7 +85,7 @@ export class FaceRenderer {
   }
 
   /** Layers over the generator's picture `frames.face`; without it, over the true frame for `changed`. */
-  generatedLayers(changed: Theta, frames: Frames): Layers {
+  generatedLayers(changed: Theta, frames: GuideFrames): Layers {
     const { face } = frames;
     const [[, wanted]] = this.needs(changed, false);
     const layers: Layers = { toPhoto: scaling(this.model.manifest.imageSize / FRAME), grain: 0, parts: [], gains: [] };
@@ -108,20 +106,20 @@ export class FaceRenderer {
     );
   }
 
-  private known(purpose: Purpose, wanted: Theta): GuideFrame | undefined {
-    return Object.keys(wanted).length ? this.track(purpose).exact(wanted) : this.base;
+  private known(purpose: string, wanted: Theta): GuideFrame | undefined {
+    return Object.keys(wanted).length ? this.cacheFor(purpose).exact(wanted) : this.base;
   }
 
   private mesh(changed: Theta): Mesh {
     return this.model.mesh({ ...this.face.start, ...changed });
   }
 
-  private track(purpose: Purpose): FrameCache {
-    let track = this.tracks.get(purpose);
-    if (!track) {
-      this.tracks.set(purpose, (track = new FrameCache(this.model, this.face.start)));
-      if (this.base) track.add(this.base);
+  private cacheFor(purpose: string): FrameCache {
+    let cache = this.caches.get(purpose);
+    if (!cache) {
+      this.caches.set(purpose, (cache = new FrameCache(this.model, this.face.start)));
+      if (this.base) cache.add(this.base);
     }
-    return track;
+    return cache;
   }
 }

@@ -1,8 +1,8 @@
 import { isEqual } from "es-toolkit";
-import type { Model } from "../confignet/model";
 import { clamp, sum } from "../base/maths";
+import type { Model } from "../confignet/model";
 import { type Theta, factorOf } from "../confignet/parameters";
-import type { GuideFrame } from "../edits/compositor";
+import type { GuideFrame } from "../edits/module";
 
 /** How far, in spreads, a colour change is carried past the frames that show it. */
 const REACH = 2.5;
@@ -17,12 +17,12 @@ export class FrameCache {
     private readonly start: Theta,
   ) {}
 
-  add(guidance: GuideFrame): void {
-    if (guidance !== this.last) [this.last, this.previous] = [guidance, this.last];
+  add(guide: GuideFrame): void {
+    if (guide !== this.last) [this.last, this.previous] = [guide, this.last];
   }
 
   exact(changed: Theta): GuideFrame | undefined {
-    return [this.last, this.previous].find((guidance) => guidance && isEqual(guidance.changed, changed));
+    return [this.last, this.previous].find((guide) => guide && isEqual(guide.changed, changed));
   }
 
   /** The last frame. If the last two differ only in colour, it is moved along that difference towards `changed`. */

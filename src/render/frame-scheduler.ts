@@ -1,39 +1,46 @@
-import { delay } from "es-toolkit";
-import type { Picture, Scene, View } from "./scene";
+import { Mutex, delay } from "es-toolkit";
+import type { Checkpoint } from "../base/download";
 import type { Presenter } from "./presenter";
+import type { Picture, Scene, View } from "./scene";
 import type { SceneRenderer } from "./scene-renderer";
 
 /** Background work waits until the user has been still for this long. */
 const QUIET_MS = 350;
+/** A drag that pauses for this long gets the full-size picture. */
+const REST_MS = 80;
 
-interface Request {
+export interface FrameRequest {
   scene: Scene;
   view?: View;
   /** Whether more of the same gesture is to come. */
   dragging: boolean;
 }
 
-/** Keeps the page showing the newest scene. Scenes that are overtaken before their turn are never drawn. */
+/**
+ * Decides what is drawn when. The newest scene for the screen comes first, and one that is overtaken is never drawn.
+ * Other pictures take turns behind it.
+ */
 export class FrameScheduler {
-  private latest?: Request;
-  private shown?: Request;
+  private latest?: FrameRequest;
+  private shown?: FrameRequest;
   private drawing?: Promise<void>;
   private activeAt = 0;
+  private readonly queues = { soon: new Mutex(), idle: new Mutex() };
 
   constructor(
     private readonly renderer: SceneRenderer,
-    private readonly screen: Presenter,
+    private readonly presenter: Presenter,
     private readonly post: (picture: Picture) => void,
   ) {}
 
   /** Resolves once the page has an answer, true or preview, and so is ready for the next scene. */
-  async show(request: Request): Promise<void> {
+  async show(request: FrameRequest): Promise<void> {
     this.latest = request;
     this.activeAt = performance.now();
-    const { slow } = this.renderer.engine;
+    const { needsPreviews } = this;
     // The generator starts first: it has its own thread.
     const settled = this.settled();
-    if (!slow) return settled;
+    if (!needsPreviews) return settled;
     settled.catch(() => undefined);
     if (request.dragging || !this.renderer.isDrawn(request.scene)) await this.preview();
   }
@@ -43,13 +50,31 @@ export class FrameScheduler {
     return (this.drawing ??= this.drawLatest().finally(() => (this.drawing = undefined)));
   }
 
+  /** Resolves once the user has been still for a moment. */
   async idle(): Promise<void> {
     while (this.drawing || performance.now() - this.activeAt < QUIET_MS) await delay(QUIET_MS / 4);
   }
 
+  /** Runs a job in its turn, unless `checkpoint` has cancelled it by then. */
+  async enqueue<T>(when: "soon" | "idle", checkpoint: Checkpoint, job: () => Promise<T>): Promise<T> {
+    await this.queues[when].acquire();
+    try {
+      if (when === "idle") await this.idle();
+      await checkpoint(0);
+      return await job();
+    } finally {
+      this.queues[when].release();
+    }
+  }
+
+  /** A fast generator is not enough: without WebGPU the processor paints the view. */
+  private get needsPreviews(): boolean {
+    return this.renderer.runner.slow || !this.renderer.runner.hasGpu;
+  }
+
   private async preview(): Promise<void> {
     const request = this.latest;
-    const picture = request && (await this.screen.preview(request.scene, request.view));
+    const picture = request && (await this.presenter.preview(request.scene, request.view));
     if (picture && this.shown !== request) this.post(picture);
   }
 
@@ -65,19 +90,19 @@ export class FrameScheduler {
     this.activeAt = performance.now();
   }
 
-  private async drawOnce(request: Request): Promise<void> {
+  private async drawOnce(request: FrameRequest): Promise<void> {
     const { scene, view, dragging } = request;
-    if (this.renderer.engine.slow) {
-      const previewedTruly = this.renderer.isDrawn(scene);
+    if (this.needsPreviews) {
+      const previewWasCurrent = this.renderer.isDrawn(scene);
       await this.renderer.draw(scene);
       // A full-size picture would stall the drag, so it waits for the pointer to rest.
       if (dragging && request === this.latest) {
-        if (!previewedTruly) await this.preview();
-        await delay(80);
+        if (!previewWasCurrent) await this.preview();
+        await delay(REST_MS);
       }
       if (request !== this.latest) return;
     }
-    const picture = await this.screen.exact(scene, view);
+    const picture = await this.presenter.exact(scene, view);
     this.post(picture);
     this.shown = request;
   }

@@ -4,6 +4,8 @@ import { FRAME, type Mesh } from "../base/mesh";
 import type { Model } from "../confignet/model";
 import { createCompositor } from "../edits/compositor";
 import { type Layers, fieldsOf } from "../edits/layers";
+import type { GuideFrames } from "../edits/module";
+import { createPhotoFace } from "../edits/shared/photo-face";
 import { createSkinMesh } from "../edits/shared/skin-mesh";
 import { applyTone } from "../edits/tone/table";
 import type { Photo } from "../image/pixels";
@@ -11,7 +13,7 @@ import { Pyramid } from "../image/pyramid";
 import { framePixels } from "../networks/frame";
 import type { AlignedFace } from "../vision/aligned-face";
 import type { GeneratorRunner } from "./backend/runner";
-import { FaceRenderer, type Frames } from "./face-renderer";
+import { FaceRenderer } from "./face-renderer";
 import { paint } from "./paint/paint";
 import type { Scene, SceneFace, View } from "./scene";
 import { type ViewportCrop, cropViewport } from "./viewport-crop";
@@ -23,14 +25,14 @@ const LONGEST_FLOW = FRAME / 4;
 
 /** A picture before its layers and tone are applied. */
 export interface Composition {
-  plate: ViewportCrop;
+  crop: ViewportCrop;
   colorSpace: PredefinedColorSpace;
   layers: Layers[];
 }
 
 interface OpenPhoto {
   pyramid: Pyramid<Photo>;
-  subjects: Map<string, FaceRenderer>;
+  renderers: Map<string, FaceRenderer>;
   /** Photo pixels for each of the aligned frame's, on the largest face. */
   zoom: number;
 }
@@ -40,19 +42,19 @@ export class SceneRenderer {
   private readonly photos = new Map<string, OpenPhoto>();
   private readonly recent = new Map<string, FaceRenderer>();
   private readonly skin;
-  private readonly plate = memoize((photo: Pyramid, rect: View["rect"], scale: number, margin: number) =>
+  private readonly crop = memoize((photo: Pyramid, rect: View["rect"], scale: number, margin: number) =>
     cropViewport(photo, { rect, scale }, margin),
   );
 
   constructor(
     readonly model: Model,
-    readonly engine: GeneratorRunner,
+    readonly runner: GeneratorRunner,
   ) {
     this.skin = createSkinMesh(model);
   }
 
   addPhoto(id: string, photo: Photo): void {
-    this.photos.set(id, { pyramid: new Pyramid(photo), subjects: new Map(), zoom: 0 });
+    this.photos.set(id, { pyramid: new Pyramid(photo), renderers: new Map(), zoom: 0 });
   }
 
   release(id: string): void {
@@ -61,75 +63,79 @@ export class SceneRenderer {
 
   /** `drawnMesh` is where the generator draws this face's landmarks. Returns work that speeds up the first drag. */
   async addFace(photoId: string, face: SceneFace, aligned: AlignedFace, drawnMesh: Mesh): Promise<(() => unknown)[]> {
-    const subject = this.subject(face);
-    const { frame } = await subject.unedited();
+    const faceRenderer = this.faceRenderer(face);
+    const { frame } = await faceRenderer.unedited();
     const photo = this.photo(photoId);
-    subject.compositor = createCompositor(this.model, this.skin, aligned, face.start, { frame, mesh: drawnMesh });
-    photo.subjects.set(face.key, subject);
+    faceRenderer.compositor = createCompositor(
+      createPhotoFace(this.model, this.skin, aligned, face.start, { frame, mesh: drawnMesh }),
+    );
+    photo.renderers.set(face.key, faceRenderer);
     photo.zoom = Math.max(photo.zoom, scaleOf(aligned.toPhoto));
     this.recent.delete(face.key);
-    return subject.compositor.preparations;
+    return faceRenderer.compositor.preparations;
   }
 
-  subject(face: SceneFace): FaceRenderer {
+  faceRenderer(face: SceneFace): FaceRenderer {
     const { recent } = this;
-    for (const { subjects } of this.photos.values()) {
-      const subject = subjects.get(face.key);
-      if (subject) return subject;
+    for (const { renderers } of this.photos.values()) {
+      const faceRenderer = renderers.get(face.key);
+      if (faceRenderer) return faceRenderer;
     }
-    const subject = recent.get(face.key) ?? new FaceRenderer(this.model, this.skin, this.engine, face);
+    const faceRenderer = recent.get(face.key) ?? new FaceRenderer(this.model, this.skin, this.runner, face);
     recent.delete(face.key);
-    recent.set(face.key, subject);
+    recent.set(face.key, faceRenderer);
     if (recent.size > RECENT_FACES) recent.delete([...recent.keys()][0]);
-    return subject;
+    return faceRenderer;
   }
 
   /** The true frames of each face. */
-  async draw(scene: Scene, skipCache = false): Promise<Frames[]> {
-    const frames: Frames[] = [];
+  async draw(scene: Scene, skipCache = false): Promise<GuideFrames[]> {
+    const frames: GuideFrames[] = [];
     for (const face of scene.faces)
-      frames.push(await this.subject(face).draw(face.changed, scene.photoId !== undefined, skipCache));
+      frames.push(await this.faceRenderer(face).draw(face.changed, scene.photoId !== undefined, skipCache));
     return frames;
   }
 
-  guess({ faces, photoId }: Scene): Frames[] {
-    return faces.map((face) => this.subject(face).guess(face.changed, photoId !== undefined));
+  guess({ faces, photoId }: Scene): GuideFrames[] {
+    return faces.map((face) => this.faceRenderer(face).guess(face.changed, photoId !== undefined));
   }
 
   isDrawn({ faces, photoId }: Scene): boolean {
-    return faces.every((face) => this.subject(face).isDrawn(face.changed, photoId !== undefined));
+    return faces.every((face) => this.faceRenderer(face).isDrawn(face.changed, photoId !== undefined));
   }
 
   /** Without a view, the whole picture at full size. */
-  compose({ photoId, faces }: Scene, frames: Frames[], view?: View): Composition {
+  compose({ photoId, faces }: Scene, frames: GuideFrames[], view?: View): Composition {
     const wanted = (layers: Layers[]): Layers[] => layers.filter((each) => fieldsOf(each).length);
     if (photoId === undefined) {
       const [face] = faces;
       if (!frames[0].face) throw new Error("This face has not been drawn.");
       const pixels = framePixels(frames[0].face.frame);
-      const plate = { pixels, fromPhoto: IDENTITY, rect: { x: 0, y: 0, width: pixels.width, height: pixels.height } };
+      const crop = { pixels, fromPhoto: IDENTITY, rect: { x: 0, y: 0, width: pixels.width, height: pixels.height } };
       return {
-        plate,
+        crop,
         colorSpace: "srgb",
-        layers: wanted([this.subject(face).generatedLayers(face.changed, frames[0])]),
+        layers: wanted([this.faceRenderer(face).generatedLayers(face.changed, frames[0])]),
       };
     }
     const { pyramid, zoom } = this.photo(photoId);
     const { colorSpace } = pyramid.full;
     const whole = { x: 0, y: 0, width: pyramid.full.width, height: pyramid.full.height };
-    const plate = view
-      ? this.plate(pyramid, view.rect, view.scale, LONGEST_FLOW * zoom)
+    const crop = view
+      ? this.crop(pyramid, view.rect, view.scale, LONGEST_FLOW * zoom)
       : { pixels: pyramid.full, fromPhoto: IDENTITY, rect: whole };
-    const layers = faces.flatMap((face, i) => this.subject(face).compositor?.layers(face.changed, frames[i]) ?? []);
+    const layers = faces.flatMap(
+      (face, i) => this.faceRenderer(face).compositor?.layers(face.changed, frames[i]) ?? [],
+    );
     // Left to right, so that the picture does not depend on which face is selected.
-    return { plate, colorSpace, layers: wanted(layers).sort((a, b) => a.toPhoto.tx - b.toPhoto.tx) };
+    return { crop, colorSpace, layers: wanted(layers).sort((a, b) => a.toPhoto.tx - b.toPhoto.tx) };
   }
 
   landmarks({ photoId, faces: [face] }: Scene): Mesh {
-    const subject = this.subject(face);
-    return photoId !== undefined && subject.compositor
-      ? subject.compositor.landmarks(face.changed)
-      : subject.generatedLandmarks(face.changed);
+    const faceRenderer = this.faceRenderer(face);
+    return photoId !== undefined && faceRenderer.compositor
+      ? faceRenderer.compositor.landmarks(face.changed)
+      : faceRenderer.generatedLandmarks(face.changed);
   }
 
   private photo(id: string): OpenPhoto {
@@ -139,9 +145,9 @@ export class SceneRenderer {
   }
 }
 
-export function paintOnCpu({ plate, colorSpace, layers }: Composition, tone: Scene["tone"]): Photo {
-  const picture = { ...plate.pixels, data: plate.pixels.data.slice(), colorSpace };
-  for (const face of layers) paint(picture, face, plate.fromPhoto);
+export function paintOnCpu({ crop, colorSpace, layers }: Composition, tone: Scene["tone"]): Photo {
+  const picture = { ...crop.pixels, data: crop.pixels.data.slice(), colorSpace };
+  for (const face of layers) paint(picture, face, crop.fromPhoto);
   applyTone(picture, tone);
   return picture;
 }

@@ -2,6 +2,7 @@ import type { Rect } from "../base/geometry";
 import type { Mesh } from "../base/mesh";
 import type { Theta } from "../confignet/parameters";
 import type { Refinement } from "../confignet/refinement";
+import type { SourceType } from "../image/provenance";
 import type { Latent } from "../networks/plan";
 
 export interface SceneFace {
@@ -42,3 +43,15 @@ export interface Picture {
 
 export const BACKENDS = ["webgpu", "webgl", "wasm"] as const;
 export type BackendName = (typeof BACKENDS)[number];
+
+export const sourceTypeOf = ({ photoId }: Scene): SourceType =>
+  photoId === undefined ? "trainedAlgorithmicMedia" : "compositeWithTrainedAlgorithmicMedia";
+
+/** The view that shows a whole photo within a box of that many pixels. */
+export const fittedView = (
+  { width, height }: Pick<Rect, "width" | "height">,
+  box: Pick<Rect, "width" | "height">,
+): View => ({
+  rect: { x: 0, y: 0, width, height },
+  scale: Math.min(box.width / width, box.height / height),
+});

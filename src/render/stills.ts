@@ -7,7 +7,7 @@ import { createContext, imageDataOf } from "../image/canvas";
 import type { AnimationFormat } from "../image/formats";
 import type { Pixels } from "../image/pixels";
 import { alignment } from "../vision/align";
-import type { Scene } from "./scene";
+import { type Scene, sourceTypeOf } from "./scene";
 import { type SceneRenderer, paintOnCpu } from "./scene-renderer";
 
 /** The upright square around the selected face before its edits; `room` is its side, in aligned frames. */
@@ -30,7 +30,7 @@ export async function drawStill(
   const scale = width / rect.width;
   const composition = renderer.compose(scene, await renderer.draw(scene, true), { rect, scale });
   const bitmap = await createImageBitmap(imageDataOf(paintOnCpu(composition, scene.tone), composition.colorSpace));
-  const covered = composition.plate.rect;
+  const covered = composition.crop.rect;
   const context = createContext(width, height);
   context.fillStyle = "#888";
   context.fillRect(0, 0, width, height);
@@ -47,7 +47,7 @@ export async function drawStill(
 }
 
 /** Plays the scenes forwards, then backwards, so that it loops. */
-export function animate(
+export function renderAnimation(
   renderer: SceneRenderer,
   scenes: Scene[],
   rect: Rect,
@@ -70,5 +70,5 @@ export function animate(
       yield frame;
     }
   }
-  return encodeAnimation(format, frames(), width, height);
+  return encodeAnimation(format, frames(), width, height, sourceTypeOf(scenes[0]));
 }

@@ -1,13 +1,16 @@
 import type { ReactNode } from "react";
-import { type Work, thetaOf } from "../../document/work";
-import { sceneWith, setValues } from "../../editor/editing";
 import type { Theta } from "../../confignet/parameters";
-import { useWork } from "../hooks";
+import { faceStateOf, withValues } from "../../document/values";
+import type { Work } from "../../document/work";
+import type { FaceState } from "../../edits/face-state";
+import { AT_TARGET } from "../../edits/targets";
+import { useEditor, useEdits, useFace } from "../hooks";
 import { Thumbnail } from "./Thumbnail";
 
 export interface Choice {
   name: string;
-  values: Theta;
+  /** Worked out from the face that it lands on. */
+  values(face: FaceState): Theta;
   /** Makes it a swatch. */
   colour?: string;
 }
@@ -19,17 +22,23 @@ interface Props {
   choices: Choice[];
   columns?: number;
   captions?: boolean;
+  /** Whether the values travel as they are. */
+  absolute?: boolean;
 }
 
 function ChoiceButton({
   work,
-  choice: { name, values, colour },
+  choice,
   captions,
-}: Pick<Props, "work" | "captions"> & { choice: Choice }): ReactNode {
-  const chosen = useWork((open) => {
-    const theta = thetaOf(open);
-    return Object.entries(values).every(([id, value]) => Math.abs(theta[id] - value) < 1e-4);
-  });
+  absolute = false,
+}: Pick<Props, "work" | "captions" | "absolute"> & { choice: Choice }): ReactNode {
+  const { model } = useEditor();
+  const { set } = useEdits();
+  const { name, colour } = choice;
+  const values = choice.values(faceStateOf(model, work));
+  const chosen = useFace(({ theta }) =>
+    Object.entries(values).every(([id, value]) => Math.abs(theta[id] - value) < AT_TARGET),
+  );
   return (
     <button
       className={colour ? "swatch" : "choice"}
@@ -37,9 +46,10 @@ function ChoiceButton({
       aria-label={name}
       title={name}
       aria-pressed={chosen}
-      onClick={() => setValues(values)}
+      onClick={() => set(choice.values, { absolute })}
     >
-      {!colour && <Thumbnail scene={sceneWith(work, values)} />}
+      {/* The key drops the picture of other values, which would promise what a click does not give. */}
+      {!colour && <Thumbnail key={JSON.stringify(values)} work={withValues(model, work, values)} />}
       {captions && !colour && name}
     </button>
   );

@@ -1,18 +1,35 @@
 import { Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
+
+/** Longer than a double click or a double tap takes. */
+const ARMING_MS = 600;
+
+interface Props {
+  label: string;
+  /** What it asks. With this, it shows its label and not a bin. */
+  question?: string;
+  onDelete(): void;
+}
 
 /** Asks once more, since undo does not bring back what it deletes. */
-export function DeleteButton({ label, onDelete }: { label: string; onDelete(): void }): ReactNode {
-  const [asking, setAsking] = useState(false);
+export function DeleteButton({ label, question, onDelete }: Props): ReactNode {
+  const [state, setState] = useState<"idle" | "asking" | "armed">("idle");
+  useEffect(() => {
+    const timer = state === "asking" ? setTimeout(() => setState("armed"), ARMING_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [state]);
+  const idle = state === "idle";
   return (
     <button
-      className={asking ? "button primary" : "icon-button"}
-      aria-label={asking ? `Sure? ${label}` : label}
+      className={!idle ? "button primary" : question ? "button" : "icon-button"}
+      aria-label={idle ? label : (question ?? `Sure? ${label}`)}
+      aria-disabled={state === "asking"}
       title={label}
-      onClick={() => (asking ? onDelete() : setAsking(true))}
-      onBlur={() => setAsking(false)}
+      onClick={({ detail }) => (idle ? setState("asking") : state === "armed" && detail < 2 && onDelete())}
+      onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
+      onBlur={() => setState("idle")}
     >
-      {asking ? "Sure?" : <Trash2 aria-hidden />}
+      {!idle ? (question ?? "Sure?") : question ? label : <Trash2 aria-hidden />}
     </button>
   );
 }

@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { IconButton } from "./IconButton";
 import { Status } from "./Status";
 
@@ -11,7 +11,15 @@ interface Props {
 
 export function Dialog({ title, onClose, children }: Props): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const [element, opener] = [dialog.current, document.activeElement as HTMLElement | null];
+    element?.showModal();
+    return () => {
+      element?.close();
+      // The button that opened it may have gone with it.
+      queueMicrotask(() => (opener?.isConnected ? opener : document.querySelector<HTMLElement>(".viewer"))?.focus());
+    };
+  }, []);
   const close = (): void => dialog.current?.close();
   return (
     <dialog

@@ -1,5 +1,6 @@
 import { type CSSProperties, type ComponentProps, type KeyboardEvent, type ReactNode, useId } from "react";
 import { clamp } from "../../base/maths";
+import { useTouchSlide } from "./useTouchSlide";
 
 interface Props extends Omit<ComponentProps<"input">, "onChange"> {
   label: string;
@@ -41,6 +42,7 @@ export function Range({
   ...rest
 }: Props): ReactNode {
   const id = useId();
+  const touch = useTouchSlide(onChange);
   const share = (of: number): number => (of - min) / (max - min || 1);
   const style = {
     "--start": share(start),
@@ -69,7 +71,8 @@ export function Range({
         step="any"
         {...{ min, max, value }}
         aria-valuetext={format(value)}
-        onChange={({ target }) => onChange(target.valueAsNumber)}
+        onChange={({ target }) => touch.change(target.valueAsNumber)}
+        {...touch.handlers}
         onKeyDown={step}
         {...rest}
       />

@@ -1,23 +1,23 @@
 import { ChevronRight, RotateCcw } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { changesOf } from "../../document/work";
-import { resetValues } from "../../editor/editing";
-import { currentWork } from "../../editor/state";
-import { useWork } from "../hooks";
+import { factorOf } from "../../confignet/parameters";
+import { changedOf } from "../../document/work";
+import { useEdits, useWork } from "../hooks";
 import { IconButton } from "./IconButton";
 
 interface Props {
   title: string;
-  /** The parameters that its reset button returns to their start. */
-  resets?: RegExp;
+  /** The factors that its reset button returns to their start. */
+  resets?: string[];
   open?: boolean;
   children: ReactNode;
 }
 
 export function Section({ title, resets, open: initiallyOpen = false, children }: Props): ReactNode {
   const [open, setOpen] = useState(initiallyOpen);
-  const edited = useWork((work) => Object.keys(changesOf(work)).some((id) => resets?.test(id)));
-  const reset = (): void => resetValues(Object.keys(changesOf(currentWork())).filter((id) => resets?.test(id)));
+  const { reset } = useEdits();
+  const covers = (id: string): boolean => resets?.includes(factorOf(id)) ?? false;
+  const edited = useWork((work) => Object.keys(changedOf(work)).some(covers));
   return (
     <section className="section" aria-label={title}>
       <div className="row spread">
@@ -33,7 +33,7 @@ export function Section({ title, resets, open: initiallyOpen = false, children }
             label={`Reset all of ${title}`}
             className="reset"
             disabled={!edited}
-            onClick={reset}
+            onClick={() => reset(covers)}
           />
         )}
       </div>

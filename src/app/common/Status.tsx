@@ -1,20 +1,20 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { dismiss } from "../../editor/tasks";
-import { useDocument, useSession } from "../hooks";
+import { useStore } from "zustand";
+import { useDocument, useStatus } from "../hooks";
 import { IconButton } from "./IconButton";
 
 const FLEETING_MS = 12_000;
 
 /** Progress and messages. */
 export function Status(): ReactNode {
-  const tasks = useSession((state) => state.tasks);
-  const message = useSession((state) => state.message);
+  const { store, dismiss } = useStatus();
+  const { tasks, message } = useStore(store);
   const started = useDocument(({ work }) => work !== undefined);
   useEffect(() => {
-    const timer = message?.fleeting ? setTimeout(dismiss, FLEETING_MS) : undefined;
+    const timer = message?.fleeting ? setTimeout(() => dismiss(message), FLEETING_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [message]);
+  }, [message, dismiss]);
   const retry = (): void => {
     dismiss();
     message?.retry?.();
@@ -27,7 +27,7 @@ export function Status(): ReactNode {
           Try again
         </button>
       )}
-      {(started || !message.retry) && <IconButton icon={X} label="Dismiss" onClick={dismiss} />}
+      {(started || !message.retry) && <IconButton icon={X} label="Dismiss" onClick={() => dismiss()} />}
     </div>
   );
   return (

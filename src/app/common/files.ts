@@ -7,5 +7,3 @@ export function saveFile(file: Blob, name: string): void {
 /** A name for something made from a work: "holiday.jpg" gives "holiday-mien.png". */
 export const exportName = (name: string, file: Blob): string =>
   `${name.replace(/\.\w{2,5}$/, "")}-mien.${file.type.replace(/.*\//, "").replace("jpeg", "jpg")}`;
-
-export const PHOTO_TYPES = "image/*,.heic,.heif";

@@ -1,21 +1,17 @@
-import { mapValues } from "es-toolkit";
+import { difference, mapValues, omit } from "es-toolkit";
 import { ImagePlus } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
-import { withinLimits } from "../../edits/controls/limits";
-import { PARTS } from "../../edits/controls/looks";
-import { createFace } from "../../document/work";
-import { thetaOfPhoto } from "../../editor/copying";
-import { markPersonal, setValues } from "../../editor/editing";
-import { loaded } from "../../editor/state";
-import { attempt, cancel } from "../../editor/tasks";
-import { previewUrl } from "../../confignet/files";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { mix } from "../../base/maths";
-import type { Theta } from "../../confignet/parameters";
+import { previewUrl } from "../../confignet/files";
+import { type Theta, filterTheta } from "../../confignet/parameters";
+import { createFace } from "../../document/work";
+import { tiltOf } from "../../editor/reading";
+import { withinLimits } from "../../edits/face-state";
+import { PHOTO_TYPES } from "../../image/formats";
 import { Chips } from "../common/Chips";
 import { FileButton } from "../common/FileButton";
-import { PHOTO_TYPES } from "../common/files";
 import { Range } from "../common/Range";
-import { beginKeyGesture, beginPointerGesture, currentFace, useSession } from "../hooks";
+import { useEditor, useEdits, useIsRunning, useSession } from "../hooks";
 
 interface Donor {
   name: string;
@@ -23,53 +19,91 @@ interface Donor {
   personal: boolean;
 }
 
+/** What can be copied from another face. */
+const PARTS: Record<string, RegExp> = {
+  Pose: /^pose\./,
+  Eyes: /^(expression\.(eye|brow)|eye_rotation\.)/,
+  Mouth: /^expression\.(mouth|jaw)/,
+  "Hair colour": /^hair_colour\./,
+  Light: /^illumination\./,
+};
+
+const ofParts = (theta: Theta, names: string[]): Theta =>
+  filterTheta(theta, (id) => names.some((name) => PARTS[name].test(id)));
+
 const PART_TITLES = mapValues(PARTS, (_, name) => name);
 
 /** Made anew for each face. */
 export function CopyParts(): ReactNode {
-  const examples = useSession((state) => state.examples);
+  const editor = useEditor();
+  const { model, source, examples, status } = editor;
+  const { set, beginPointerGesture, beginKeyGesture } = useEdits();
   const [donor, setDonor] = useState<Donor>();
   const [parts, setParts] = useState<string[]>([]);
   const [strength, setStrength] = useState(1);
-  const reading = useSession(({ tasks }) => tasks.copy !== undefined);
+  const reading = useIsRunning("copy");
+  const waiting = useSession(({ pendingFace }) => pendingFace !== undefined);
+  /** By parameter: its value before its part was chosen, and what was last copied to it. */
+  const memory = useRef<{ own: Theta; copied: Theta }>({ own: {}, copied: {} });
   // A photo that is still being read must not land on the next face.
-  useEffect(() => () => cancel("copy"), []);
+  useEffect(() => () => status.cancel("copy"), [status]);
 
-  /** Chosen parts move from their start towards the donor's; a part that is no longer chosen goes back. */
-  function copy(from: Donor | undefined, chosen: string[], share: number): void {
-    setDonor(from);
-    setParts(chosen);
-    setStrength(share);
+  /** Moves parts from the user's own values towards the donor's. */
+  function copy(from: Donor | undefined, names: string[], share: number): void {
     if (!from) return;
-    const { start, limits } = currentFace();
-    const within = (names: string[], id: string): boolean => names.some((name) => PARTS[name].test(id));
-    const ids = Object.keys(start).filter((id) => within([...parts, ...chosen], id));
-    if (from.personal && chosen.length) markPersonal();
-    setValues(
-      withinLimits(
-        limits,
-        Object.fromEntries(ids.map((id) => [id, mix(start[id], from.theta[id], within(chosen, id) ? share : 0)])),
-      ),
+    const { own, copied } = memory.current;
+    const { theta, limits } = editor.face();
+    // A donor's tilt is the head's real one, and this face's θ counts from its own.
+    const wanted: Theta = { ...from.theta, "pose.roll": from.theta["pose.roll"] - tiltOf(editor.work()) };
+    const values = withinLimits(
+      limits,
+      mapValues(ofParts(theta, names), (value, id) => mix((own[id] ??= value), wanted[id], share)),
     );
+    Object.assign(copied, values);
+    set(values, { personal: from.personal, absolute: share === 1 });
+  }
+
+  function chooseParts(chosen: string[]): void {
+    const { own, copied } = memory.current;
+    const { theta } = editor.face();
+    const dropped = ofParts(own, difference(parts, chosen));
+    memory.current.own = omit(own, Object.keys(dropped));
+    // What the user has changed since it was copied is theirs.
+    set(
+      filterTheta(dropped, (id) => theta[id] === copied[id]),
+      { absolute: false },
+    );
+    copy(donor, difference(chosen, parts), strength);
+    setParts(chosen);
+  }
+
+  function chooseDonor(from: Donor): void {
+    setDonor(from);
+    copy(from, parts, strength);
   }
 
   const fromPhoto = async (file: File): Promise<void> =>
-    copy({ name: file.name, theta: await thetaOfPhoto(file), personal: true }, parts, strength);
+    chooseDonor({ name: file.name, theta: await editor.thetaOfPhoto(file), personal: true });
   return (
     <>
       <div role="group" aria-label="Face to copy from" className="donors">
         {examples.map((example, index) => {
           const name = `Example ${index + 1}`;
-          const pick = (): void =>
-            copy({ name, theta: createFace(loaded().model, example).start, personal: false }, parts, strength);
+          const pick = (): void => chooseDonor({ name, theta: createFace(model, example).start, personal: false });
           return (
-            <button key={name} className="example" aria-pressed={donor?.name === name} onClick={pick}>
-              <img src={previewUrl(loaded().source, index)} alt={`Copy from ${name}`} />
+            <button
+              key={name}
+              className="example"
+              aria-pressed={donor?.name === name}
+              disabled={waiting}
+              onClick={pick}
+            >
+              <img src={previewUrl(source, index)} alt={`Copy from ${name}`} />
             </button>
           );
         })}
       </div>
-      <FileButton accept={PHOTO_TYPES} onFile={(file) => attempt(fromPhoto(file))}>
+      <FileButton accept={PHOTO_TYPES.join()} onFile={(file) => status.attempt(() => fromPhoto(file))}>
         <ImagePlus aria-hidden />
         From another photo
       </FileButton>
@@ -78,19 +112,22 @@ export function CopyParts(): ReactNode {
         label="Parts to copy"
         options={PART_TITLES}
         chosen={parts}
-        disabled={!donor || reading}
-        onChange={(chosen) => copy(donor, chosen, strength)}
+        disabled={!donor || reading || waiting}
+        onChange={chooseParts}
       />
       <Range
         label="Strength"
         min={0}
         max={1}
         value={strength}
-        disabled={reading}
+        disabled={reading || waiting}
         format={(value) => `${Math.round(100 * value)}%`}
         onPointerDown={beginPointerGesture}
         onStep={beginKeyGesture}
-        onChange={(value) => copy(donor, parts, value)}
+        onChange={(value) => {
+          setStrength(value);
+          copy(donor, parts, value);
+        }}
       />
     </>
   );

@@ -1,14 +1,16 @@
 import { type ReactNode, useState } from "react";
 import { EXTRAS, type Extra } from "../../dataset/layout";
-import { attempt } from "../../editor/tasks";
 import { Chips } from "../common/Chips";
 import { saveFile } from "../common/files";
 import { Range } from "../common/Range";
+import { useEditor, useIsRunning } from "../hooks";
 
 const FIELDS = { identities: "People", perIdentity: "Pictures each", seed: "Seed" };
 const EXTRA_TITLES: Record<Extra, string> = { masks: "Masks", landmarks: "Landmarks", crops: "112 px crops" };
 
 export function DataSet(): ReactNode {
+  const editor = useEditor();
+  const running = useIsRunning("dataset");
   const [lb, setLb] = useState(0.6);
   const [extras, setExtras] = useState<Extra[]>([]);
   const start = { identities: 5, perIdentity: 4, seed: 0 };
@@ -16,14 +18,15 @@ export function DataSet(): ReactNode {
   async function save(form: FormData): Promise<void> {
     const [identities, perIdentity, seed] = Object.keys(FIELDS).map((name) => Number(form.get(name)));
     const { zipDataset } = await import("./dataset-zip");
-    saveFile(await zipDataset({ identities, perIdentity, seed, lb }, extras), `mien-dataset-${seed}.zip`);
+    saveFile(await zipDataset(editor, { identities, perIdentity, seed, lb }, extras), `mien-dataset-${seed}.zip`);
   }
   return (
     <form
       className="section-body"
       onSubmit={(event) => {
         event.preventDefault();
-        attempt(save(new FormData(event.currentTarget)));
+        const form = new FormData(event.currentTarget);
+        editor.status.attempt(() => save(form));
       }}
     >
       <p className="hint">
@@ -57,7 +60,9 @@ export function DataSet(): ReactNode {
         chosen={extras}
         onChange={(chosen) => setExtras(EXTRAS.filter((extra) => chosen.includes(extra)))}
       />
-      <button className="button">Save as zip</button>
+      <button className="button" disabled={running}>
+        Save as zip
+      </button>
     </form>
   );
 }

@@ -1,9 +1,9 @@
-import { type ReactNode, useMemo } from "react";
-import { listGroups } from "../../edits/controls/catalogue";
+import { pick } from "es-toolkit";
+import type { ReactNode } from "react";
 import { selectedFace } from "../../document/work";
-import { loaded } from "../../editor/state";
+import { isOfPicture, listGroups, showsInPhoto } from "../../edits/catalogue";
 import { Section } from "../common/Section";
-import { useWork } from "../hooks";
+import { useEditor, useWork } from "../hooks";
 import { Animate } from "./Animate";
 import { CopyParts } from "./CopyParts";
 import { DataSet } from "./DataSet";
@@ -13,13 +13,9 @@ import { Presets } from "./Presets";
 
 export default function Explore(): ReactNode {
   const faceId = useWork((work) => selectedFace(work).id);
-  const factors = useMemo(
-    () =>
-      Object.fromEntries(
-        listGroups(loaded().model).flatMap(({ factor, title }) => (factor === "picture" ? [] : [[factor, title]])),
-      ),
-    [],
-  );
+  const groups = listGroups(useEditor().model).filter(({ sliders }) => !isOfPicture(sliders[0].parameters[0].id));
+  const factors = Object.fromEntries(groups.map(({ factor, title }) => [factor, title]));
+  const inPhoto = useWork(({ photo }) => photo !== undefined);
   return (
     <>
       <Section title="Presets" open>
@@ -29,7 +25,7 @@ export default function Explore(): ReactNode {
         <CopyParts key={faceId} />
       </Section>
       <Section title="Variations">
-        <Variations factors={factors} />
+        <Variations factors={inPhoto ? pick(factors, Object.keys(factors).filter(showsInPhoto)) : factors} />
       </Section>
       <Section title="Two-axis grid">
         <Sweep />

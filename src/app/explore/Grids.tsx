@@ -1,18 +1,19 @@
 // Grids of alternatives. Each keeps the state that it was opened on, so that picking one does not redraw the rest.
 import { Shuffle } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { listGroups } from "../../edits/controls/catalogue";
-import { type Dial, linkedDial } from "../../edits/controls/dials";
-import { vary } from "../../edits/controls/variations";
-import { type Work, withValues } from "../../document/work";
-import { loaded } from "../../editor/state";
-import { lookAlike } from "../../confignet/new-face";
 import { mix, range } from "../../base/maths";
-import { factorOf, filterTheta } from "../../confignet/parameters";
+import { lookAlike } from "../../confignet/new-face";
+import { type Theta, factorOf, filterTheta } from "../../confignet/parameters";
+import { withValues } from "../../document/values";
+import { type Work, selectedFace } from "../../document/work";
+import { listGroups } from "../../edits/catalogue";
+import { type Dial, linkedDial } from "../../edits/dials";
+import { type FaceState, atStart } from "../../edits/face-state";
+import { variesNearStart, vary } from "../../edits/variations";
 import { Choices } from "../common/Choices";
 import { Range } from "../common/Range";
 import { Select } from "../common/Select";
-import { faceStateOf, useRestingWork } from "../hooks";
+import { useEditor, useRestingWork } from "../hooks";
 
 const CELLS = 9;
 const SWEEP_STEPS = 4;
@@ -20,7 +21,7 @@ const SWEEP_STEPS = 4;
 /** The work with the parameters that a grid sets put back to their start. */
 function useBase(setsParameter: (id: string) => boolean): Work {
   const work = useRestingWork();
-  return withValues(loaded().model, work, filterTheta(faceStateOf(work).start, setsParameter));
+  return withValues(useEditor().model, work, filterTheta(selectedFace(work).start, setsParameter));
 }
 
 const ShuffleButton = ({ onClick }: { onClick(): void }): ReactNode => (
@@ -31,12 +32,14 @@ const ShuffleButton = ({ onClick }: { onClick(): void }): ReactNode => (
 );
 
 export function Variations({ factors }: { factors: Record<string, string> }): ReactNode {
-  const [factor, setFactor] = useState("hair_colour");
+  const { model } = useEditor();
+  const [wanted, setFactor] = useState("hair_colour");
+  const factor = wanted in factors ? wanted : "hair_colour";
   const [round, setRound] = useState(0);
   const work = useBase((id) => factorOf(id) === factor);
   const choices = range(CELLS).map((i) => ({
     name: `Variation ${i + 1}`,
-    values: vary(loaded().model, faceStateOf(work), factor, round * CELLS + i),
+    values: (face: FaceState) => vary(model, face, factor, round * CELLS + i),
   }));
   return (
     <>
@@ -44,18 +47,25 @@ export function Variations({ factors }: { factors: Record<string, string> }): Re
         <Select label="Vary" value={factor} options={factors} onChange={setFactor} />
         <ShuffleButton onClick={() => setRound(round + 1)} />
       </div>
-      <Choices label="Alternatives" work={work} choices={choices} columns={3} />
+      <Choices
+        label="Alternatives"
+        work={work}
+        choices={choices}
+        columns={3}
+        absolute={!variesNearStart(model, factor)}
+      />
     </>
   );
 }
 
 export function LookAlikes(): ReactNode {
+  const { model } = useEditor();
   const [lb, setLb] = useState(0.6);
   const [round, setRound] = useState(0);
   const work = useBase((id) => factorOf(id) === "identity");
   const choices = range(CELLS).map((i) => ({
     name: `Look-alike ${i + 1}`,
-    values: lookAlike(loaded().model, faceStateOf(work).start, lb, round * CELLS + i),
+    values: ({ start }: FaceState) => lookAlike(model, start, lb, round * CELLS + i),
   }));
   return (
     <>
@@ -69,7 +79,7 @@ export function LookAlikes(): ReactNode {
 export function Sweep(): ReactNode {
   const [axes, setAxes] = useState(["Pose: Turn", "Expression: Smile"]);
   const dials: Record<string, Dial> = Object.fromEntries(
-    listGroups(loaded().model).flatMap(({ title, sliders }) =>
+    listGroups(useEditor().model).flatMap(({ title, sliders }) =>
       sliders.map(({ label, parameters }) => [
         `${title}: ${label}`,
         linkedDial(
@@ -81,15 +91,13 @@ export function Sweep(): ReactNode {
   );
   const chosen = axes.map((axis) => dials[axis]);
   const work = useBase((id) => chosen.some(({ ids }) => ids.includes(id)));
-  const face = faceStateOf(work);
   const choices = range(SWEEP_STEPS ** 2).map((cell) => {
     const steps = [cell % SWEEP_STEPS, Math.floor(cell / SWEEP_STEPS)];
-    const [across, down] = chosen.map((dial, axis) =>
-      dial.write(face, mix(...dial.range(face), steps[axis] / (SWEEP_STEPS - 1))),
-    );
+    const along = (face: FaceState, axis: number): Theta =>
+      chosen[axis].write(atStart(face), mix(...chosen[axis].range(face), steps[axis] / (SWEEP_STEPS - 1)));
     return {
       name: chosen.map(({ label }, axis) => `${label} ${steps[axis] + 1}`).join(", "),
-      values: { ...across, ...down },
+      values: (face: FaceState) => ({ ...along(face, 0), ...along(face, 1) }),
     };
   });
   const options = Object.fromEntries(Object.keys(dials).map((name) => [name, name]));

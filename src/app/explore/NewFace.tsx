@@ -3,17 +3,20 @@ import type { ReactNode } from "react";
 import { useStore } from "zustand";
 import { Chips } from "../common/Chips";
 import { Range } from "../common/Range";
-import { drawFace, drawRandomFace, newFaceSettings } from "./new-face-settings";
+import { useEditor } from "../hooks";
+import { pageState } from "../page-state";
+import { drawNewFace, drawRandomFace, setNewFace } from "./new-face";
 
 export function NewFace({ factors }: { factors: Record<string, string> }): ReactNode {
-  const { seed, variety, locked } = useStore(newFaceSettings);
+  const editor = useEditor();
+  const { seed, variety, locked } = useStore(pageState, (state) => state.newFace);
   return (
     <>
       <form
         className="row"
         onSubmit={(event) => {
           event.preventDefault();
-          drawFace();
+          drawNewFace(editor);
         }}
       >
         <label className="field">
@@ -22,28 +25,22 @@ export function NewFace({ factors }: { factors: Record<string, string> }): React
             type="number"
             required
             value={Number.isNaN(seed) ? "" : seed}
-            onChange={({ target }) => newFaceSettings.setState({ seed: target.valueAsNumber })}
+            onChange={({ target }) => setNewFace({ seed: target.valueAsNumber })}
           />
         </label>
         <button className="button">Draw</button>
-        <button className="button" type="button" onClick={drawRandomFace}>
+        <button className="button" type="button" onClick={() => drawRandomFace(editor)}>
           <Dices aria-hidden />
           Random
         </button>
       </form>
-      <Range
-        label="Variety"
-        min={0}
-        max={1.5}
-        value={variety}
-        onChange={(value) => newFaceSettings.setState({ variety: value })}
-      />
+      <Range label="Variety" min={0} max={1.5} value={variety} onChange={(value) => setNewFace({ variety: value })} />
       <p className="hint">Keep from this face:</p>
       <Chips
         label="Keep from this face"
         options={factors}
         chosen={locked}
-        onChange={(locked) => newFaceSettings.setState({ locked })}
+        onChange={(locked) => setNewFace({ locked })}
       />
     </>
   );

@@ -1,17 +1,20 @@
 import { zipSync } from "fflate";
+import { range } from "../../base/maths";
 import { type Extra, NOTICE_FILE, RECORD_FILE, asJson } from "../../dataset/layout";
 import type { DatasetInput } from "../../dataset/options";
 import { type Store, writeIdentities } from "../../dataset/write";
-import { range } from "../../base/maths";
-import { describeDataset, licenceNotice, openSampler } from "../../editor/sampling";
-import { runTask } from "../../editor/tasks";
+import type { Editor } from "../../editor/create-editor";
 
 /** A zip is held in memory. */
 const MOST_PICTURES = 1000;
 
 /** The files that `mien dataset` writes for these options. */
-export const zipDataset = (options: DatasetInput, extras: Extra[]): Promise<Blob> =>
-  runTask("dataset", async ({ progress }) => {
+export const zipDataset = (
+  { status, describeDataset, licenceNotice, openSampler }: Editor,
+  options: DatasetInput,
+  extras: Extra[],
+): Promise<Blob> =>
+  status.runTask("dataset", async ({ progress }) => {
     const record = await describeDataset(options, extras);
     const total = record.identities * record.perIdentity;
     if (total > MOST_PICTURES)

@@ -1,11 +1,9 @@
 import { Copy, Download } from "lucide-react";
-import type { ReactNode } from "react";
-import { exportImage } from "../../editor/editing";
-import { currentWork } from "../../editor/state";
-import { attempt, notify, runTask } from "../../editor/tasks";
+import { type ReactNode, useState } from "react";
 import { EXPORT_TYPES, type ExportType } from "../../image/formats";
 import { Dialog } from "../common/Dialog";
-import { saveFile, exportName } from "../common/files";
+import { exportName, saveFile } from "../common/files";
+import { useEditor, useSession, useWork } from "../hooks";
 
 const ABOUT: Record<ExportType, string> = {
   "image/png": "Exact, with transparency",
@@ -13,15 +11,21 @@ const ABOUT: Record<ExportType, string> = {
   "image/webp": "Small, with transparency",
 };
 
-const exported = (type?: string): Promise<Blob> =>
-  runTask("export", ({ progress }) => {
-    progress("Exporting");
-    return exportImage(type);
-  });
-
 export function ExportDialog({ onClose }: { onClose(): void }): ReactNode {
+  const editor = useEditor();
+  const { attempt, notify, runTask } = editor.status;
+  const [metadata, setMetadata] = useState(true);
+  const photo = useWork((work) => work.photo);
+  const generatorView = useSession((state) => state.generatorView);
+  const { width = editor.model.manifest.imageSize, height = width } = (!generatorView && photo) || {};
+  // A lane for each, so that no export cancels another.
+  const exported = (type?: string): Promise<Blob> =>
+    runTask(`export ${type}`, ({ progress }) => {
+      progress("Exporting");
+      return editor.exportImage(type, { metadata });
+    });
   async function save(type: string): Promise<void> {
-    const { name } = currentWork();
+    const { name } = editor.work();
     const file = await exported(type);
     saveFile(file, exportName(name, file));
     onClose();
@@ -40,7 +44,7 @@ export function ExportDialog({ onClose }: { onClose(): void }): ReactNode {
     <Dialog title="Export" onClose={onClose}>
       <div className="stack">
         {Object.entries(EXPORT_TYPES).map(([type, name]) => (
-          <button key={type} className="option" onClick={() => attempt(save(type))}>
+          <button key={type} className="option" onClick={() => attempt(() => save(type))}>
             <Download aria-hidden />
             <span>
               <strong>Save {name}</strong>
@@ -48,12 +52,28 @@ export function ExportDialog({ onClose }: { onClose(): void }): ReactNode {
             </span>
           </button>
         ))}
-        <button className="option" onClick={() => attempt(copy())}>
+        <button className="option" onClick={() => attempt(copy)}>
           <Copy aria-hidden />
           <strong>Copy to the clipboard</strong>
         </button>
       </div>
-      <p className="hint">At full size. Files hold no location or camera data, and are marked as edited with AI.</p>
+      {photo && generatorView && (
+        <div className="row spread">
+          <p>The generator’s picture is showing, so that is what is saved.</p>
+          <button className="button" onClick={() => editor.session.setState({ generatorView: false })}>
+            Show the photo
+          </button>
+        </div>
+      )}
+      {photo && !generatorView && (
+        <label className="row">
+          <input type="checkbox" checked={!metadata} onChange={({ target }) => setMetadata(!target.checked)} />
+          No metadata: leave out author, copyright, caption and date
+        </label>
+      )}
+      <p className="hint">
+        {width} × {height} pixels. Files never hold location or camera data, and are marked as edited with AI.
+      </p>
     </Dialog>
   );
 }

@@ -1,12 +1,12 @@
 import { Download, History, ImagePlus, Redo2, RotateCcw, Share2, Undo2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { changesOf } from "../../document/work";
-import { resetValues } from "../../editor/editing";
-import { currentWork, doc } from "../../editor/state";
+import { type ReactNode, useContext, useState } from "react";
+import { isEmpty } from "../../confignet/parameters";
+import { selectedFace } from "../../document/work";
+import { isOfPicture } from "../../edits/catalogue";
+import { PHOTO_TYPES } from "../../image/formats";
 import { FileButton } from "../common/FileButton";
-import { PHOTO_TYPES } from "../common/files";
 import { IconButton } from "../common/IconButton";
-import { useDocument } from "../hooks";
+import { PageContext, useDocument } from "../hooks";
 import { ExportDialog } from "./ExportDialog";
 import { RecentDialog } from "./RecentDialog";
 import { ShareDialog } from "./ShareDialog";
@@ -15,10 +15,11 @@ const DIALOGS = { share: ShareDialog, export: ExportDialog, recent: RecentDialog
 
 export function Header({ onPhoto }: { onPhoto(file: File): void }): ReactNode {
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
+  const { status, page } = useContext(PageContext);
   const waiting = useDocument(({ work }) => !work);
-  const canUndo = useDocument(({ past }) => past.length > 0);
-  const canRedo = useDocument(({ future }) => future.length > 0);
-  const edited = useDocument(({ work }) => work !== undefined && Object.keys(changesOf(work)).length > 0);
+  const canUndo = useDocument(({ past }) => Boolean(past?.length));
+  const canRedo = useDocument(({ future }) => Boolean(future?.length));
+  const edited = useDocument(({ work }) => work !== undefined && !isEmpty(selectedFace(work).changed));
   const OpenDialog = open && DIALOGS[open];
   return (
     <header className="header">
@@ -26,7 +27,7 @@ export function Header({ onPhoto }: { onPhoto(file: File): void }): ReactNode {
         <img src="icon.svg" alt="" width={26} height={26} />
         <span className="wide-only">Mien</span>
       </h1>
-      <FileButton className="button primary" accept={PHOTO_TYPES} onFile={onPhoto}>
+      <FileButton className="button primary" accept={PHOTO_TYPES.join()} onFile={onPhoto}>
         <ImagePlus aria-hidden />
         <span>
           Open<span className="wide-only"> photo</span>
@@ -37,13 +38,13 @@ export function Header({ onPhoto }: { onPhoto(file: File): void }): ReactNode {
         <span className="wide-only">Recent</span>
       </button>
       <span className="gap" />
-      <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={doc.undo} />
-      <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={doc.redo} />
+      <IconButton icon={Undo2} label="Undo" disabled={!canUndo} onClick={page?.editor.doc.undo} />
+      <IconButton icon={Redo2} label="Redo" disabled={!canRedo} onClick={page?.editor.doc.redo} />
       <IconButton
         icon={RotateCcw}
         label="Reset this face"
         disabled={!edited}
-        onClick={() => resetValues(Object.keys(changesOf(currentWork())))}
+        onClick={() => status.attempt(() => page?.editor.reset((id) => !isOfPicture(id)))}
       />
       <button className="button" disabled={waiting} onClick={() => setOpen("share")}>
         <Share2 aria-hidden />

@@ -1,27 +1,32 @@
-import { type ReactNode, useEffect, useState } from "react";
-import type { Summary } from "../../document/saved-work";
-import { listWork, loadThumbnail } from "../../document/storage";
-import { forgetSaved, openRecent } from "../../editor/opening";
-import { attempt } from "../../editor/tasks";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useStore } from "zustand";
 import { BlobImage } from "../common/BlobImage";
 import { DeleteButton } from "../common/DeleteButton";
 import { Dialog } from "../common/Dialog";
+import { usePage, useStatus } from "../hooks";
+import { type SavedEntry, listSaved, withThumbnails } from "../storage/works";
 
-type Entry = Summary & { thumbnail?: Blob };
-
-const listEntries = async (): Promise<Entry[]> =>
-  Promise.all((await listWork()).map(async (summary) => ({ ...summary, thumbnail: await loadThumbnail(summary.id) })));
+const listEntries = (): Promise<SavedEntry[]> => listSaved("work").then(withThumbnails);
 
 export function RecentDialog({ onClose }: { onClose(): void }): ReactNode {
-  const [entries, setEntries] = useState<Entry[]>();
-  const [sure, setSure] = useState(false);
-  useEffect(() => void listEntries().then(setEntries, () => setEntries([])), []);
-  const forget = (gone: Entry[]): void =>
-    attempt(
-      forgetSaved(gone.map(({ id }) => id))
+  const { autosave, openSaved } = usePage();
+  const { attempt } = useStatus();
+  const [entries, setEntries] = useState<SavedEntry[]>();
+  const list = useRef<HTMLUListElement>(null);
+  const forgotten = useStore(autosave.forgotten);
+  useEffect(
+    () =>
+      void autosave
+        .save()
         .then(listEntries)
-        .then(setEntries),
-    );
+        .then(setEntries, () => setEntries([])),
+    [autosave, forgotten],
+  );
+  function forget(chosen: string[] | "all"): void {
+    // The button that has the focus is about to go.
+    list.current?.focus();
+    attempt(() => autosave.forget(chosen));
+  }
   return (
     <Dialog title="Recent work" onClose={onClose}>
       <p className="hint">
@@ -29,13 +34,13 @@ export function RecentDialog({ onClose }: { onClose(): void }): ReactNode {
           ? "Nothing is saved."
           : "Photos and edits are kept in this browser only, until you forget them."}
       </p>
-      <ul className="stack">
+      <ul ref={list} className="stack" tabIndex={-1}>
         {entries?.map((entry) => (
           <li key={entry.id} className="row">
             <button
               className="option"
               onClick={() => {
-                openRecent(entry);
+                attempt(() => openSaved(entry));
                 onClose();
               }}
             >
@@ -47,14 +52,16 @@ export function RecentDialog({ onClose }: { onClose(): void }): ReactNode {
                 </span>
               </span>
             </button>
-            <DeleteButton label={`Forget ${entry.name}`} onDelete={() => forget([entry])} />
+            <DeleteButton label={`Forget ${entry.name}`} onDelete={() => forget([entry.id])} />
           </li>
         ))}
       </ul>
       {entries && entries.length > 0 && (
-        <button className={`button ${sure ? "primary" : ""}`} onClick={() => (sure ? forget(entries) : setSure(true))}>
-          {sure ? "Yes, delete all saved photos and edits" : "Forget everything"}
-        </button>
+        <DeleteButton
+          label="Forget everything"
+          question="Yes, delete all saved photos and edits"
+          onDelete={() => forget("all")}
+        />
       )}
     </Dialog>
   );

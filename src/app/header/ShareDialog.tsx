@@ -1,16 +1,19 @@
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { changesOf, withoutIdentity } from "../../document/values";
 import { selectedFace } from "../../document/work";
-import { linkTo } from "../address";
-import { report } from "../../editor/tasks";
+import { idsOf } from "../../edits/targets";
 import { Dialog } from "../common/Dialog";
-import { useRestingWork } from "../hooks";
+import { usePage, useRestingWork } from "../hooks";
 
 export function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
+  const { editor, linkTo } = usePage();
+  const { report } = editor.status;
   const work = useRestingWork();
   const [withFace, setWithFace] = useState(!work.personal);
   const [copied, setCopied] = useState<string>();
   const link = linkTo(work, withFace);
+  const isBlank = !withFace && !idsOf(withoutIdentity(changesOf(editor.model, work))).length;
   const copy = (): void =>
     void navigator.clipboard.writeText(link).then(
       () => setCopied(link),
@@ -40,13 +43,20 @@ export function ShareDialog({ onClose }: { onClose(): void }): ReactNode {
           </label>
         ))}
       </div>
-      <div className="row">
-        <input type="text" aria-label="Link" readOnly value={link} onFocus={({ target }) => target.select()} />
-        <button className="button primary" onClick={copy}>
-          {copied === link ? <Check aria-hidden /> : <Copy aria-hidden />}
-          <span aria-live="polite">{copied === link ? "Copied" : "Copy link"}</span>
-        </button>
-      </div>
+      {isBlank ? (
+        <p role="status">
+          {work.faces.length > 1 ? "The selected face" : "This face"} has no edits that a link can pass on. Make one
+          first{work.faces.length > 1 && ", or select another face"}.
+        </p>
+      ) : (
+        <div className="row">
+          <input type="text" aria-label="Link" readOnly value={link} onFocus={({ target }) => target.select()} />
+          <button className="button primary" onClick={copy}>
+            {copied === link ? <Check aria-hidden /> : <Copy aria-hidden />}
+            <span aria-live="polite">{copied === link ? "Copied" : "Copy link"}</span>
+          </button>
+        </div>
+      )}
     </Dialog>
   );
 }

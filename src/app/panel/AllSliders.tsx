@@ -1,18 +1,20 @@
+import { xor } from "es-toolkit";
 import { Link2, Unlink2 } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
-import { type Slider, listGroups } from "../../edits/controls/catalogue";
-import { linkedDial } from "../../edits/controls/dials";
-import { loaded } from "../../editor/state";
+import type { ReactNode } from "react";
+import { useStore } from "zustand";
+import { type Slider, listGroups, showsInPhoto } from "../../edits/catalogue";
+import { linkedDial } from "../../edits/dials";
 import { IconButton } from "../common/IconButton";
 import { Section } from "../common/Section";
-import { useSession, useWork } from "../hooks";
+import { useEditor, useSession, useWork } from "../hooks";
+import { pageState } from "../page-state";
 import { DialSlider } from "./DialSlider";
 
 const MAIN_GROUPS = 4;
 
 function SliderRow({ slider: { label, parameters } }: { slider: Slider }): ReactNode {
-  const [split, setSplit] = useState(false);
   const ids = parameters.map(({ id }) => id);
+  const split = useStore(pageState, (state) => state.split.includes(ids[0]));
   const dials = split
     ? ids.map((id) => linkedDial(`${label}, ${id.endsWith("Left") ? "left" : "right"}`, [id]))
     : [linkedDial(label, ids)];
@@ -23,7 +25,7 @@ function SliderRow({ slider: { label, parameters } }: { slider: Slider }): React
           icon={split ? Unlink2 : Link2}
           label={`Split left and right of ${label}`}
           aria-pressed={split}
-          onClick={() => setSplit(!split)}
+          onClick={() => pageState.setState((state) => ({ split: xor(state.split, [ids[0]]) }))}
         />
       )}
     </DialSlider>
@@ -31,13 +33,13 @@ function SliderRow({ slider: { label, parameters } }: { slider: Slider }): React
 }
 
 export function AllSliders(): ReactNode {
-  const groups = useMemo(() => listGroups(loaded().model), []);
+  const groups = listGroups(useEditor().model);
   const inPhoto = useWork(({ photo }) => photo !== undefined);
   const generatorView = useSession((state) => state.generatorView);
   return groups.map(({ title, factor, sliders }, i) => (
-    <Section key={factor} title={title} resets={new RegExp(`^${factor}\\.`)} open={i < MAIN_GROUPS}>
-      {factor === "background" && inPhoto && !generatorView ? (
-        <p className="hint">A photo keeps its own background. These sliders change the generator’s picture.</p>
+    <Section key={factor} title={title} resets={[factor]} open={i < MAIN_GROUPS}>
+      {!showsInPhoto(factor) && inPhoto && !generatorView ? (
+        <p className="hint">These sliders do not show on a photo. They change the generator’s picture.</p>
       ) : (
         sliders.map((slider) => <SliderRow key={slider.label} slider={slider} />)
       )}

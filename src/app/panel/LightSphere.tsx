@@ -1,29 +1,27 @@
-import type { CSSProperties, PointerEvent, ReactNode } from "react";
+import type { CSSProperties, MouseEvent, ReactNode } from "react";
 import { useShallow } from "zustand/shallow";
-import { linkedDial } from "../../edits/controls/dials";
-import { withinLimits } from "../../edits/controls/limits";
-import { setValues } from "../../editor/editing";
 import { clamp } from "../../base/maths";
-import { beginPointerGesture, currentFace, faceStateOf, useWork } from "../hooks";
-import { DialSlider } from "./DialSlider";
+import type { Dial } from "../../edits/dials";
+import { withinLimits } from "../../edits/face-state";
+import { useEdits, useFace } from "../hooks";
 
-const [SIDE, HEIGHT] = ["illumination.side", "illumination.height"];
-const DIALS = [linkedDial("Left to right", [SIDE]), linkedDial("Below to above", [HEIGHT])];
 /** θ at the sphere's rim. */
 const RIM = 4;
 
-function moveLight({ currentTarget, clientX, clientY }: PointerEvent): void {
-  const { left, top, width } = currentTarget.getBoundingClientRect();
-  const [x, y] = [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / width];
-  const scale = RIM / Math.max(1, Math.hypot(x, y));
-  setValues(withinLimits(currentFace().limits, { [SIDE]: x * scale, [HEIGHT]: y * scale }));
-}
+/** Two dials, across and up, as a light on a sphere. It is for pointers: their sliders do the same from the keyboard. */
+export function LightSphere({ dials, children }: { dials: Dial[]; children: ReactNode }): ReactNode {
+  const { set, beginPointerGesture } = useEdits();
+  const [x, y] = useFace(useShallow(({ theta }) => dials.map((dial) => clamp(dial.read(theta) / RIM, -1, 1))));
 
-/** The sphere is for pointers; the sliders beside it do the same from the keyboard. */
-export function LightSphere(): ReactNode {
-  const [x, y] = useWork(
-    useShallow((work) => [SIDE, HEIGHT].map((id) => clamp(faceStateOf(work).theta[id] / RIM, -1, 1))),
-  );
+  function moveLight({ currentTarget, clientX, clientY }: MouseEvent): void {
+    const { left, top, width } = currentTarget.getBoundingClientRect();
+    const place = [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / width];
+    const scale = RIM / Math.max(1, Math.hypot(...place));
+    set(({ limits }) =>
+      withinLimits(limits, Object.fromEntries(dials.map(({ ids }, i) => [ids[0], place[i] * scale]))),
+    );
+  }
+
   return (
     <div className="light">
       <div
@@ -31,17 +29,22 @@ export function LightSphere(): ReactNode {
         aria-hidden
         style={{ "--x": `${50 + 50 * x}%`, "--y": `${50 - 50 * y}%` } as CSSProperties}
         onPointerDown={(event) => {
+          // A finger beside the lamp may be scrolling, so it moves the light only by a tap.
+          if (event.pointerType !== "mouse" && event.target === event.currentTarget) return;
           event.currentTarget.setPointerCapture(event.pointerId);
+          event.currentTarget.dataset.dragging = "true";
           beginPointerGesture(event);
           moveLight(event);
         }}
-        onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && moveLight(event)}
-      />
-      <div>
-        {DIALS.map((dial) => (
-          <DialSlider key={dial.label} dial={dial} />
-        ))}
+        onPointerMove={(event) => event.currentTarget.dataset.dragging && moveLight(event)}
+        onLostPointerCapture={({ target, currentTarget }) =>
+          target === currentTarget && delete currentTarget.dataset.dragging
+        }
+        onClick={moveLight}
+      >
+        <span className="lamp" />
       </div>
+      <div>{children}</div>
     </div>
   );
 }

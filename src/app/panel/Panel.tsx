@@ -1,5 +1,7 @@
 import { type KeyboardEvent, type ReactNode, Suspense, lazy, useState } from "react";
-import { useDocument } from "../hooks";
+import { useStore } from "zustand";
+import { useDocument, useIsRunning } from "../hooks";
+import { pageState } from "../page-state";
 import { AllSliders } from "./AllSliders";
 import { SimpleControls } from "./SimpleControls";
 
@@ -18,6 +20,9 @@ const TABS = [
 export function Panel(): ReactNode {
   const [open, setOpen] = useState(0);
   const ready = useDocument(({ work }) => work !== undefined);
+  // An edit made now would land on the work that is about to be replaced.
+  const opening = useIsRunning("open");
+  const readyOffline = useStore(pageState, (state) => state.readyOffline);
   const { name, Content } = TABS[open];
   function moveFocus({ key, currentTarget }: KeyboardEvent): void {
     const by = { ArrowRight: 1, ArrowLeft: TABS.length - 1 }[key];
@@ -40,10 +45,10 @@ export function Panel(): ReactNode {
           </button>
         ))}
       </div>
-      <div role="tabpanel" aria-label={name} className="panel-body" key={open}>
+      <div role="tabpanel" aria-label={name} className="panel-body" key={open} inert={opening}>
         <Suspense>{ready && <Content />}</Suspense>
         <p className="small-print">
-          Photos never leave this device. The model’s weights are for{" "}
+          Photos never leave this device. {readyOffline && "Mien is ready to use offline. "}The model’s weights are for{" "}
           <a href="models/NOTICE.txt" target="_blank">
             non-commercial use only
           </a>

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { useStore } from "zustand";
 import { type Point, centreOf, distance } from "../../base/geometry";
 import type { Mesh } from "../../base/mesh";
-import { pictures } from "../../editor/workers";
-import { HANDLES, HEAD, type Handle } from "../../edits/controls/handles";
+import { HANDLES, HEAD, type Handle } from "../../edits/handles";
 import { boxOf } from "../../vision/box";
+import { useEditor } from "../hooks";
 import { type Size, placeRect } from "./camera";
 
 /** On a face smaller than this, in CSS pixels, the handles would crowd each other; only the head drags. */
@@ -26,7 +26,7 @@ export function handleAt(landmarks: Mesh, point: Point, zoom: number): Handle | 
 
 /** Hints for pointers. Everything that they do is also a slider. */
 export function Handles({ size, zoom, photoId }: { size: Size; zoom: number; photoId?: string }): ReactNode {
-  const landmarks = useStore(pictures, ({ picture }) =>
+  const landmarks = useStore(useEditor().workers.pictures, ({ picture }) =>
     picture?.photoId === photoId ? picture?.landmarks : undefined,
   );
   if (!landmarks) return null;

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import type { StoreApi } from "zustand";
 import type { Picture } from "../../render/scene";
+import { useEditor } from "../hooks";
 import { type Size, placeRect } from "./camera";
 
 interface Props {
@@ -15,6 +16,7 @@ const SMALL = 300;
 
 /** Follows a store of pictures directly: React is not involved in a frame. */
 export function PictureCanvas({ pictures, photoId, size: { width, height }, label }: Props): ReactNode {
+  const { redraw } = useEditor();
   const holder = useRef<HTMLDivElement>(null);
   useEffect(() => {
     let context: CanvasRenderingContext2D | null = null;
@@ -34,7 +36,10 @@ export function PictureCanvas({ pictures, photoId, size: { width, height }, labe
       context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
       Object.assign(canvas.style, placeRect(rect, { width, height }));
       canvas.dataset.exact = String(exact);
-      if (!canvas.isConnected) element?.replaceChildren(canvas);
+      if (canvas.isConnected) return;
+      element?.replaceChildren(canvas);
+      // A GPU reset wipes the canvas, and the bitmap with it.
+      canvas.addEventListener("contextrestored", redraw);
     }
     draw(pictures.getState());
     const stop = pictures.subscribe(draw);
@@ -42,6 +47,6 @@ export function PictureCanvas({ pictures, photoId, size: { width, height }, labe
       stop();
       element?.replaceChildren();
     };
-  }, [pictures, photoId, width, height]);
+  }, [pictures, photoId, width, height, redraw]);
   return <div ref={holder} className="picture-layer" role="img" aria-label={label} />;
 }

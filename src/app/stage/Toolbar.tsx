@@ -1,11 +1,19 @@
-import { Bot, Columns2, Eye, Maximize, ScanFace, Sparkles, UserRoundPlus, ZoomIn, ZoomOut } from "lucide-react";
+import {
+  Bot,
+  Columns2,
+  Eye,
+  Maximize,
+  ScanFace,
+  Sparkles,
+  UserRoundMinus,
+  UserRoundPlus,
+  ZoomIn,
+  ZoomOut,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { selectedFace } from "../../document/work";
-import { refine } from "../../editor/refining";
-import { session } from "../../editor/state";
-import { attempt } from "../../editor/tasks";
 import { IconButton } from "../common/IconButton";
-import { useSession, useWork } from "../hooks";
+import { useEditor, useIsRunning, useSession, useWork } from "../hooks";
 
 export interface Modes {
   holding: boolean;
@@ -24,8 +32,10 @@ interface Props {
 }
 
 function PhotoTools({ modes, setModes }: Pick<Props, "modes" | "setModes">): ReactNode {
+  const { session, status, refine, removeFace } = useEditor();
+  const removable = useWork(({ faces }) => faces.length > 1);
   const refined = useWork((work) => selectedFace(work).refinement !== undefined);
-  const refining = useSession(({ tasks }) => tasks.refine !== undefined);
+  const refining = useIsRunning("refine");
   const generatorView = useSession((state) => state.generatorView);
   return (
     <>
@@ -37,6 +47,14 @@ function PhotoTools({ modes, setModes }: Pick<Props, "modes" | "setModes">): Rea
         disabled={generatorView}
         onClick={() => setModes({ pointing: !modes.pointing })}
       />
+      {removable && (
+        <IconButton
+          icon={UserRoundMinus}
+          label="Unmark this face"
+          disabled={generatorView}
+          onClick={() => status.attempt(removeFace)}
+        />
+      )}
       <IconButton
         icon={Bot}
         label="Show the generator’s picture"
@@ -47,7 +65,7 @@ function PhotoTools({ modes, setModes }: Pick<Props, "modes" | "setModes">): Rea
         className="button quiet"
         title="Teach the model this face, for truer teeth, eyelids and colours"
         disabled={refined || refining}
-        onClick={() => attempt(refine())}
+        onClick={() => status.attempt(refine)}
       >
         <Sparkles aria-hidden />
         <span className="wide-only">{refined ? "Refined" : "Refine"}</span>

@@ -1,22 +1,18 @@
 import { isEqual } from "es-toolkit";
 import { type KeyboardEvent, type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import { pointAtFace } from "../../editor/faces";
-import { loaded, session } from "../../editor/state";
-import { attempt } from "../../editor/tasks";
-import { pictures } from "../../editor/workers";
+import type { Point } from "../../base/geometry";
 import { clamp } from "../../base/maths";
 import { boxOf } from "../../vision/box";
-import type { Point } from "../../base/geometry";
-import { useDocument, useSession, useWork } from "../hooks";
+import { useDocument, useEditor, useSession, useWork } from "../hooks";
 import {
   type Camera,
   type Size,
+  constrain,
   firstCamera,
   fitZoom,
   onFace,
   panned,
   placeRect,
-  settle,
   viewOf,
   zoomed,
 } from "./camera";
@@ -36,10 +32,17 @@ const PAN_KEYS: Partial<Record<string, Point>> = {
 
 /** The picture, with its zoom, comparison and marks. It is made anew for each photo. */
 export function Viewer(): ReactNode {
+  const {
+    model,
+    session,
+    status,
+    workers: { pictures },
+    pointAtFace,
+  } = useEditor();
   const generatorView = useSession((state) => state.generatorView);
   const photo = useWork((work) => (generatorView ? undefined : work.photo));
   const dragging = useDocument(({ gesture }) => gesture?.moved);
-  const { imageSize } = loaded().model.manifest;
+  const { imageSize } = model.manifest;
   const { width, height } = photo ?? { width: imageSize, height: imageSize };
   const size = { width, height };
 
@@ -50,12 +53,12 @@ export function Viewer(): ReactNode {
   const [divide, setDivide] = useState(0.5);
   const setModes = (change: Partial<Modes>): void => setAllModes((all) => ({ ...all, ...change }));
   const [firstMeshes] = useState(photo?.meshes ?? []);
-  const settled = (last?: Camera): Camera => settle(last ?? firstCamera(firstMeshes, stage), size, stage);
-  const camera = settled(wanted);
-  const move = (change: (camera: Camera) => Camera): void => setWanted((last) => change(settled(last)));
+  const constrained = (last?: Camera): Camera => constrain(last ?? firstCamera(firstMeshes, stage), size, stage);
+  const camera = constrained(wanted);
+  const move = (change: (camera: Camera) => Camera): void => setWanted((last) => change(constrained(last)));
   const point = (place: Point): void => {
     setModes({ pointing: false });
-    attempt(pointAtFace(place));
+    status.attempt(() => pointAtFace(place));
   };
   const pointer = usePointer(camera, move, modes.pointing ? point : undefined);
 

@@ -34,7 +34,7 @@ export const firstCamera = (meshes: Mesh[], stage: Size): Camera | undefined =>
   meshes.length === 1 && stage.width < PHONE_STAGE ? onFace(meshes[0], stage) : undefined;
 
 /** Keeps the picture on the stage. With no camera it fits. */
-export function settle(camera: Camera | undefined, picture: Size, stage: Size): Camera {
+export function constrain(camera: Camera | undefined, picture: Size, stage: Size): Camera {
   const fit = fitZoom(picture, stage);
   const zoom = clamp(camera?.zoom ?? fit, fit, LARGEST_ZOOM);
   const axis = (at = 0, length: number, room: number): number => {

@@ -1,11 +1,8 @@
 import { type PointerEvent, useRef } from "react";
-import { dragHandle } from "../../edits/controls/handles";
-import { setValues } from "../../editor/editing";
-import { doc, loaded } from "../../editor/state";
-import { pictures } from "../../editor/workers";
-import { alignment } from "../../vision/align";
 import { type Point, apply, centroid, distance, invert } from "../../base/geometry";
-import { beginPointerGesture, currentFace } from "../hooks";
+import { dragHandle } from "../../edits/handles";
+import { alignment } from "../../vision/align";
+import { useEditor, useEdits } from "../hooks";
 import { type Camera, panned, zoomed } from "./camera";
 import { handleAt } from "./Handles";
 
@@ -23,6 +20,9 @@ export function usePointer(
   move: (change: (camera: Camera) => Camera) => void,
   onPoint?: (point: Point) => void,
 ) {
+  const editor = useEditor();
+  const { pictures } = editor.workers;
+  const { set, beginPointerGesture } = useEdits();
   const pointers = useRef(new Map<number, Point>());
   const drag = useRef<(point: Point) => void>(undefined);
   const pointOf = (event: PointerEvent): Point => pointUnder(event.currentTarget, camera, placeOf(event));
@@ -30,15 +30,16 @@ export function usePointer(
   function grab(event: PointerEvent): typeof drag.current {
     const landmarks = pictures.getState().picture?.landmarks;
     const handle = landmarks && handleAt(landmarks, pointOf(event), camera.zoom);
-    if (!handle) return undefined;
+    // While another face is being read, the handles are still those of the face before.
+    if (!handle || editor.session.getState().pendingFace) return undefined;
     const toFrame = invert(alignment(landmarks));
     const [fromX, fromY] = apply(toFrame, pointOf(event));
-    const solve = dragHandle(loaded().model, currentFace(), handle);
+    const solve = dragHandle(editor.model, editor.face(), handle);
     beginPointerGesture(event);
     return (point) => {
       const [x, y] = apply(toFrame, point);
       // Undo, or another face, ends the gesture.
-      if (doc.store.getState().gesture) setValues(solve([x - fromX, y - fromY]));
+      if (editor.doc.store.getState().gesture) set(solve([x - fromX, y - fromY]));
     };
   }
 

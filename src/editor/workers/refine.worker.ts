@@ -5,7 +5,7 @@ import { expose } from "comlink";
 import type { Checkpoint } from "../../base/download";
 import type { ModelSource } from "../../confignet/files";
 import { RealEncoder } from "../../confignet/real-encoder";
-import { REFINE_STEPS, type Target, createRefiner } from "../../confignet/refine";
+import { REFINE_STEPS, type RefineTarget, createRefiner } from "../../confignet/refine";
 import { type Refinement, packRefinement } from "../../confignet/refinement";
 import { createPlan } from "../../networks/plan";
 import { startWasm, startWebgpu } from "../../networks/tfjs/backends";
@@ -17,16 +17,17 @@ const PACE_STEP = 1;
 const api = {
   /** Gives up, returning undefined, once it is clear that the steps would take longer than `mostSeconds`. */
   async refine(
-    { folder, manifest }: ModelSource,
-    target: Target,
+    source: ModelSource,
+    target: RefineTarget,
     onGpu: boolean,
     mostSeconds: number,
     checkpoint: Checkpoint,
   ): Promise<Refinement | undefined> {
     const { failed } = await (onGpu ? startWebgpu() : startWasm());
+    const { manifest } = source;
     const { generator, realEncoder } = manifest.files;
     const [weights, encoderWeights] = await Promise.all(
-      [generator, realEncoder].map((file) => fetchWeights(folder, file)),
+      [generator, realEncoder].map((file) => fetchWeights(source, file)),
     );
     const encoder = new RealEncoder(encoderWeights, manifest.generator.slope);
     const refiner = createRefiner(createPlan(manifest), weights, encoder, target, onGpu ? "all" : "biases");

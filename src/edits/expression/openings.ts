@@ -7,9 +7,10 @@ import { clamp, mix, smoothstep } from "../../base/maths";
 import { frameField } from "../../networks/frame";
 import { PART, PEDESTAL, premultiplied } from "../layers";
 import { edgesOf } from "../shared/edges";
+import type { Drawing } from "../shared/photo-face";
 import { flowsBetween, withRings } from "../shared/skin-mesh";
 import { gapOf } from "./landmarks";
-import type { Drawing, Expression } from "./skin";
+import type { Expression } from "./skin";
 import { lipOverlap, shadeMouth } from "./teeth";
 
 const STEP = 0.5;

@@ -5,16 +5,11 @@ import { boundsOf, centreOf, distance, pointOf } from "../../base/geometry";
 import { EYES, INNER_LIPS, NOSE_TIP, OUTER_LIPS, SKIN_POINTS, outlineOf } from "../../base/landmarks";
 import { clamp, mix, range, smoothstep } from "../../base/maths";
 import type { Mesh } from "../../base/mesh";
-import { type Frame, frameField } from "../../networks/frame";
+import { frameField } from "../../networks/frame";
 import { PEDESTAL, SKIN } from "../layers";
 import type { Head } from "../shared/head";
+import type { Drawing } from "../shared/photo-face";
 import { type SkinMesh, VERTICES, flowsBetween, withRings } from "../shared/skin-mesh";
-
-/** A generated frame and where its landmarks are. */
-export interface Drawing {
-  frame: Frame;
-  mesh: Mesh;
-}
 
 export interface Expression {
   skin: SkinMesh;

@@ -68,7 +68,7 @@ export function hairRegion(aligned: AlignedFace, head: Head, beard: number): Rec
   const priors = range(4).map(() => new Float32Array(gap.length));
   const examples = range(4).map(() => new Float32Array(gap.length));
   eachCell(HEAD_GRID, (x, y, cell) => {
-    // On the face, only the generator's word makes a fringe of what could be a brow or a frame. Lower down it is a beard.
+    // Spatial prior: over the brows, trust only the generator's hair mask. Lower on the face that mask marks a beard.
     const fringe = smoothstep(0.3, 0.7, near[cell]) * smoothstep(browY + 55, browY + 30, y);
     const features = smoothstep(0.6, 0.95, onFace[cell]) * smoothstep(browY - 20, browY - 8, y) * (1 - fringe);
     const past = smoothstep(0, 70, outside(x, y));

@@ -1,12 +1,11 @@
-import { connect } from "../../base/connect";
+import type { Connection } from "../../base/connect";
 import type { Manifest } from "../../confignet/manifest";
 import { framePixels } from "../../networks/frame";
 import type { Generator } from "../../networks/plan";
 import { isSoftware } from "../../networks/webgpu/device";
 import { decodeWeights } from "../../networks/weights";
 import type { BackendName } from "../scene";
-import type { GeneratorApi } from "./generator.worker";
-import generatorUrl from "./generator.worker?worker&url";
+import type { GeneratorApi } from "./generator-service";
 import { type Gpu, startGpu } from "./gpu";
 import type { SelfTest } from "./self-test";
 
@@ -22,12 +21,15 @@ interface Setup {
   /** Whether to take a backend that the device has only in software. */
   forced: boolean;
   selfTest: SelfTest;
+  /** Whether the GPU's best tilings may be stored. */
+  cache: boolean;
+  connectGenerator(): Connection<GeneratorApi>;
 }
 
-async function startWgsl({ manifest, weights, forced, selfTest }: Setup): Promise<Backend | undefined> {
+async function startWgsl({ manifest, weights, forced, selfTest, cache }: Setup): Promise<Backend | undefined> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter || (isSoftware(adapter) && !forced)) return undefined;
-  const gpu = await startGpu(adapter, manifest, decodeWeights(manifest.files.generator, weights), selfTest);
+  const gpu = await startGpu(adapter, manifest, decodeWeights(manifest.files.generator, weights), selfTest, cache);
   const generator: Generator = {
     draw: (latent) => gpu.finish(() => gpu.generator.draw(latent)),
     override: (refined) => gpu.finish(() => gpu.generator.override(refined)),
@@ -38,9 +40,9 @@ async function startWgsl({ manifest, weights, forced, selfTest }: Setup): Promis
 
 async function startTfjs(
   name: "webgl" | "wasm",
-  { manifest, weights, forced, selfTest }: Setup,
+  { manifest, weights, forced, selfTest, connectGenerator }: Setup,
 ): Promise<Backend | undefined> {
-  const { call, close } = connect<GeneratorApi>(generatorUrl, "generator");
+  const { call, close } = connectGenerator();
   const generator: Generator = {
     draw: (latent) => call((api) => api.draw(latent)),
     override: (refined) => call((api) => api.override(refined)),

@@ -37,8 +37,10 @@ function finisher(device: GPUDevice): Gpu["finish"] {
   void device.lost.then(({ message }) => (failure = `The GPU was lost. ${message}`));
   device.addEventListener("uncapturederror", ({ error }) => (failure = error.message));
   return async (work) => {
-    const [result] = await Promise.all([checked(device, work), workDone(device)]);
-    if (failure) throw new Error(failure);
+    // Whatever `work` throws on a lost device, the loss is the cause.
+    const [result] = await Promise.all([checked(device, work), workDone(device)]).finally(() => {
+      if (failure) throw new Error(failure);
+    });
     return result;
   };
 }
@@ -64,13 +66,14 @@ export async function startGpu(
   manifest: Manifest,
   weights: Weights,
   selfTest: SelfTest,
+  cache: boolean,
 ): Promise<Gpu> {
   const plan = createPlan(manifest);
   const precision = precisionFor(adapter);
   // The candidates are in the key, so a release that changes them times the device again.
   const key = `tilings/${JSON.stringify([describeAdapter(adapter.info), manifest.id, precision, allLayers(plan).map(candidates)])}`;
-  const remembered = await get<Tilings>(key).catch(() => undefined);
-  const store = (tilings: Tilings): Promise<void> => set(key, tilings).catch(() => undefined);
+  const remembered = cache ? await get<Tilings>(key).catch(() => undefined) : undefined;
+  const store = async (tilings: Tilings): Promise<unknown> => cache && set(key, tilings).catch(() => undefined);
   const device = await requestDevice(adapter);
   const finish = finisher(device);
 

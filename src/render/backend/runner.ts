@@ -1,4 +1,5 @@
 import { Mutex } from "es-toolkit";
+import type { Connection } from "../../base/connect";
 import { type Progress, fetchChecked } from "../../base/download";
 import { loadOnce } from "../../base/memo";
 import type { ModelSource } from "../../confignet/files";
@@ -8,15 +9,19 @@ import type { Latent } from "../../networks/plan";
 import { locate } from "../../networks/weights";
 import { BACKENDS, type BackendName, type SceneFace } from "../scene";
 import { type Backend, startBackend } from "./backends";
+import type { GeneratorApi } from "./generator-service";
 import type { Gpu } from "./gpu";
 import { loadSelfTest } from "./self-test";
 
 /** Past this, a drag shows previews between true frames. */
 const SLOW_MS = 50;
 
+/** A backend that fails is started again, as after a GPU reset. It is given up if it fails twice within this time. */
+const RETRY_WINDOW_MS = 60_000;
+
 type Drawn = Pick<SceneFace, "key" | "refinement">;
 
-/** The best working generator. It runs one job at a time, and moves to the next backend when one fails. */
+/** The best working generator. It runs one job at a time, and moves to the next backend when one keeps failing. */
 export class GeneratorRunner {
   private backend?: Backend;
   private remaining: BackendName[];
@@ -25,11 +30,13 @@ export class GeneratorRunner {
   private readonly mutex = new Mutex();
   private readonly selfTest = loadOnce(loadSelfTest);
   private recentMs: number[] = [];
+  private failedAt = -Infinity;
 
   /** `onChange` is told each backend that starts, and why the one before it was given up, if it failed. */
   constructor(
     private readonly source: ModelSource,
     private readonly forced: BackendName | undefined,
+    private readonly connectGenerator: () => Connection<GeneratorApi>,
     private readonly onChange: (backend: BackendName, failure?: string) => void,
   ) {
     this.remaining = BACKENDS.slice(forced ? BACKENDS.indexOf(forced) : 0);
@@ -44,23 +51,32 @@ export class GeneratorRunner {
   }
 
   async start(onProgress?: Progress, failure?: string): Promise<Backend> {
-    const { folder, manifest } = this.source;
+    const { source, connectGenerator } = this;
+    const { manifest, cache = false } = source;
     const [weights, selfTest] = await Promise.all([
-      fetchChecked(locate(folder, manifest.files.generator), onProgress),
-      this.selfTest(this.source),
+      fetchChecked(locate(source, manifest.files.generator), onProgress),
+      this.selfTest(source),
     ]);
     for (const name of [...this.remaining]) {
       let backend: Backend | undefined;
       try {
-        backend = await startBackend(name, { manifest, weights, forced: name === this.forced, selfTest });
+        backend = await startBackend(name, {
+          manifest,
+          weights,
+          forced: name === this.forced,
+          selfTest,
+          cache,
+          connectGenerator,
+        });
         if (!backend && name === this.forced) throw new Error(`This browser does not offer ${name}.`);
       } catch (error) {
         if (name === "wasm") throw error;
         failure = (error as Error).message;
       }
-      // wasm is the last resort, so it stays to be started again.
-      if (name !== "wasm") this.remaining.shift();
-      if (!backend) continue;
+      if (!backend) {
+        this.giveUp();
+        continue;
+      }
       [this.backend, this.refinedFor, this.recentMs] = [backend, undefined, []];
       this.onChange(name, failure);
       return backend;
@@ -93,6 +109,12 @@ export class GeneratorRunner {
     });
   }
 
+  /** wasm is the last resort, so it stays to be started again. */
+  private giveUp(): void {
+    if (this.remaining.length > 1) this.remaining.shift();
+    this.failedAt = -Infinity;
+  }
+
   private async timed<T>(work: () => Promise<T>): Promise<T> {
     const began = performance.now();
     const result = await work();
@@ -113,9 +135,13 @@ export class GeneratorRunner {
           if (weights) this.refinedFor = wanted;
           return await job(backend);
         } catch (error) {
+          // A fault in the job itself would recur on every backend.
+          if ((error as Error).name === "TypeError") throw error;
           backend.generator.dispose();
           [this.backend, failure] = [undefined, (error as Error).message];
-          if (failures >= BACKENDS.length) throw error;
+          if (failures >= 2 * BACKENDS.length) throw error;
+          if (performance.now() - this.failedAt < RETRY_WINDOW_MS) this.giveUp();
+          else this.failedAt = performance.now();
         }
       }
     } finally {

@@ -1,0 +1,88 @@
+// What an edit module declares. docs/edits.md shows how to write one.
+import type { Mesh } from "../base/mesh";
+import type { Parameter, Theta } from "../confignet/parameters";
+import type { Frame } from "../networks/frame";
+import type { Dial } from "./dials";
+import type { Layers } from "./layers";
+import type { PhotoFace } from "./shared/photo-face";
+
+/** A slider's label, and its range where that is not the parameter's natural one. */
+export type SliderSpec = [label: string, low?: number, high?: number];
+
+/** A factor's group of sliders. A parameter that is not listed gets a slider from the manifest alone. */
+export interface FactorSpec {
+  title: string;
+  /** Its place among all groups. */
+  rank: number;
+  /** How far a slider may go from its start: on a generated face, and in a photo. */
+  reach?: [number, number];
+  /** What numbered parameters are called. */
+  numbered?: string;
+  sliders?: Record<string, SliderSpec>;
+}
+
+/** Ready-made values. Links and presets hold its name, so a released name never changes. */
+export interface Look {
+  name: string;
+  /** A swatch's colour. Looks without one are shown as thumbnails. */
+  colour?: string;
+  values(start: Theta): Theta;
+}
+
+/** A section of the Simple tab. */
+export interface SectionSpec {
+  title: string;
+  /** Its place among all sections. */
+  rank: number;
+  /** What its reset button covers. The first also prefixes the ids of its looks and dials. */
+  factors: string[];
+  closed?: boolean;
+  looks?: { label: string; list: Look[] };
+  dials?: Dial[];
+  /** Whether its two dials are also shown as a light on a sphere. */
+  sphere?: boolean;
+}
+
+/** A generated frame, and the changes from the face's start that it shows. */
+export interface GuideFrame {
+  changed: Theta;
+  frame: Frame;
+}
+
+export type GuideFrames = Partial<Record<string, GuideFrame>>;
+
+/** One module at work on one face of a photo. It memoizes its layers, so that a drag recomputes only its own. */
+export interface PhotoEdit {
+  /** The masks that it needs, to be computed while the user is idle. */
+  masks?: (() => unknown)[];
+  /** Where it takes the landmarks, in the aligned frame. `mesh` must not be changed. */
+  moveLandmarks?(mesh: Mesh, changed: Theta): Mesh;
+  /** `frames` may be missing or behind `changed`, in a preview. `mesh` is as the modules before it left it. */
+  layers(changed: Theta, frames: GuideFrames, mesh: Mesh): Partial<Layers>;
+}
+
+export interface EditModule {
+  /** The factors that it shows, by name. */
+  factors?: Record<string, FactorSpec>;
+  /** Its own parameters, which the generator does not read. Each starts at its `mean`. */
+  parameters?: Parameter[];
+  /** How far parameters may go from their start, where that depends on the face. */
+  reach?(start: Theta, inPhoto: boolean): Theta;
+  sections?: SectionSpec[];
+  /** The frames that it needs, each as the changes to draw. An empty set of changes needs none. */
+  guides?(start: Theta, changed: Theta): Record<string, Theta>;
+  /** Absent if it cannot show on a photo, or if it is `wholePicture`. */
+  inPhoto?(face: PhotoFace): PhotoEdit;
+  /** Whether its factors belong to the picture and not to a face. */
+  wholePicture?: boolean;
+}
+
+/** A parameter that starts at 0, may go to ±`limit`, and whose slider goes to ±`natural`. */
+export function symmetricParameter(factor: string, name: string, limit: number, natural: number): Parameter {
+  const range = { min: -limit, max: limit, low: -natural, high: natural, mean: 0, spread: natural / 2 };
+  return { id: `${factor}.${name}`, factor, name, ...range };
+}
+
+/** A look's `values`, where they are the same on every face. */
+export const fixedValues = (factor: string, values: Record<string, number>) => (): Theta =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [`${factor}.${name}`, value]));

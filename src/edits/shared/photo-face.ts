@@ -1,0 +1,58 @@
+import { FRAME_RECT, type Field, gridOver, scalarField } from "../../base/field";
+import { smoothstep } from "../../base/maths";
+import { lazy } from "../../base/memo";
+import type { Mesh } from "../../base/mesh";
+import type { Model } from "../../confignet/model";
+import { type Theta, factorOf } from "../../confignet/parameters";
+import type { Frame } from "../../networks/frame";
+import type { AlignedFace } from "../../vision/aligned-face";
+import { type Head, colourReach, locateHead } from "./head";
+import type { Registration } from "./registration";
+import { type SkinMesh, flowsBetween, withRings } from "./skin-mesh";
+
+/** A generated frame and where its landmarks are. */
+export interface Drawing {
+  frame: Frame;
+  mesh: Mesh;
+}
+
+/** What every edit module may know of one face in a photo. Each mask is computed when it is first asked for. */
+export interface PhotoFace {
+  model: Model;
+  skin: SkinMesh;
+  aligned: AlignedFace;
+  start: Theta;
+  /** Its unedited redrawing. */
+  base: Drawing;
+  head(): Head;
+  /** Where colour may change. */
+  reach(): Field;
+  registration(): Registration;
+}
+
+export function createPhotoFace(
+  model: Model,
+  skin: SkinMesh,
+  aligned: AlignedFace,
+  start: Theta,
+  base: Drawing,
+): PhotoFace {
+  const head = lazy(() => locateHead(skin, aligned, base.frame));
+  const reach = lazy(() => colourReach(head()));
+  const registration = lazy((): Registration => ({
+    base: base.frame,
+    mesh: aligned.mesh,
+    toBase: flowsBetween(skin, gridOver(FRAME_RECT, 2), withRings(aligned.mesh), [withRings(base.mesh, aligned.mesh)]),
+    reach: scalarField(reach(), (_x, _y, cell) => reach().data[cell] * head().head.data[cell]),
+  }));
+
+  return { model, skin, aligned, start, base, head, reach, registration };
+}
+
+/** How far each factor is in play: 1 once any of its parameters has moved by `full`. */
+export function strengthsOf(start: Theta, changed: Theta, full: number): Record<string, number> {
+  const strengths: Record<string, number> = {};
+  for (const [id, value] of Object.entries(changed))
+    strengths[factorOf(id)] = Math.max(strengths[factorOf(id)] ?? 0, smoothstep(0, full, Math.abs(value - start[id])));
+  return strengths;
+}
