@@ -72,10 +72,11 @@ export async function decodePhoto(file: Blob): Promise<Photo> {
     throw new Error(`This file is too large. The limit is ${LIMITS.megabytes} MB.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const header = readHeader(bytes);
-  if (header) checkSize(header);
+  if (header?.size) checkSize(header.size);
+  else if (header) throw new Error(describeFailure(bytes, header.format));
   const { bitmap, orientation } = await decodeBitmap(bytes, header?.format);
   try {
-    const declared = header ?? bitmap;
+    const declared = header?.size ?? bitmap;
     checkSize(declared);
     const colorSpace = (await needsWideGamut(bitmap)) ? "display-p3" : "srgb";
     if (isHalved(declared)) {

@@ -1,10 +1,12 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { readPixels } from "../../bench/pixels";
-import { bytesOf } from "../../test/files";
+import { bytesOf, damaged } from "../../test/files";
 import { noise } from "../../test/numbers";
 import { integer, text } from "./bytes";
+import { readHeader } from "./header";
 import { upright } from "./orientation";
 import { addPngChunk, writePng } from "./png";
 import { hasNominalGamma, isCutShort, takeOrientation } from "./structure";
@@ -57,12 +59,28 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8])("a WebP of orientation %i is turned as libvi
 
 test("a WebP with damaged Exif data still has an orientation", async () => {
   const file = await source().withMetadata({ orientation: 6 }).webp().toBuffer();
-  const start = file.indexOf("EXIF");
-  const damage = fc.array(fc.tuple(fc.integer({ min: start + 4, max: start + 48 }), fc.nat(255)));
-  const property = fc.property(damage, (changes) => {
-    const damaged = Buffer.from(file);
-    for (const [at, value] of changes) damaged[at] = value;
-    return Number.isInteger(takeOrientation(damaged));
+  const start = file.indexOf("EXIF") + 4;
+  const property = fc.property(damaged(file.subarray(0, start + 45), start), (head) =>
+    Number.isInteger(takeOrientation(Buffer.concat([head, file.subarray(head.length)]))),
+  );
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+// The first golden face, written by libjxl.
+const jxl = readFileSync("test/photos/face.jxl");
+
+test("a JPEG XL's size is read with or without its boxes, and from a box of no stated length", () => {
+  const box = jxl.indexOf("jxlc");
+  const streamed = Buffer.from(jxl).fill(0, box - 4, box);
+  for (const file of [jxl, streamed, jxl.subarray(box + 4)])
+    expect(readHeader(file)).toEqual({ format: "jxl", size: { width: 256, height: 256 } });
+});
+
+test("no damaged or cut header makes its reader throw", async () => {
+  const files = [jxl, await source().tiff().toBuffer(), Buffer.from("BM".padEnd(14, "\0") + "(".padEnd(50, "\0"))];
+  const heads = fc.oneof(...files.map((file) => damaged(file.subarray(0, 64), 2)));
+  const property = fc.property(heads, fc.nat(64), (head, length) => {
+    expect(() => readHeader(head.subarray(0, length))).not.toThrow();
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });

@@ -1,10 +1,10 @@
 // What a file declares, checked before any memory is spent on it.
+import { attempt } from "es-toolkit";
 import { imageDimensionsFromData } from "image-dimensions";
 import { BMP } from "image-size/types/bmp";
-import { JXL } from "image-size/types/jxl";
 import { JXLStream } from "image-size/types/jxl-stream";
 import { TIFF } from "image-size/types/tiff";
-import { type Bytes, viewOf } from "./bytes";
+import { type Bytes, nameAt, viewOf } from "./bytes";
 import type { PhotoFormat } from "./formats";
 import type { Size } from "./pixels";
 
@@ -17,30 +17,40 @@ export const LIMITS = {
   shortestSide: 24,
 };
 
-export interface Header extends Size {
+export interface Header {
   format: PhotoFormat;
+  /** Undefined if the header is damaged or cut short. */
+  size?: Size;
 }
 
 /** The lengths of the BMP headers that have 32-bit sides. "BM" alone also starts text. */
 const BMP_HEADER_LENGTHS = [40, 52, 56, 64, 108, 124];
+/** Where a JPEG XL's codestream starts in each kind of box that holds it. */
+const CODESTREAM_AT: Partial<Record<string, number>> = { jxlc: 8, jxlp: 12 };
 
-function parse(file: Bytes): Header | undefined {
-  if (TIFF.validate(file)) return { ...TIFF.calculate(file), format: "tiff" };
-  if (JXL.validate(file)) return { ...JXL.calculate(file), format: "jxl" };
-  if (JXLStream.validate(file)) return { ...JXLStream.calculate(file), format: "jxl" };
-  if (BMP.validate(file) && BMP_HEADER_LENGTHS.includes(viewOf(file).getUint32(14, true)))
-    return { ...BMP.calculate(file), format: "bmp" };
-  const found = imageDimensionsFromData(file);
-  return found && { ...found, format: found.type };
+/** image-size finds no codestream in a box that runs to the end of the file, as streaming encoders write it. */
+function sizeOfJxlBoxes(file: Bytes): Size | undefined {
+  const view = viewOf(file);
+  for (let at = 0, length = 8; length >= 8; at += length) {
+    length = view.getUint32(at);
+    const start = CODESTREAM_AT[nameAt(file, at + 4)];
+    if (start) return JXLStream.calculate(file.subarray(at + start));
+  }
+  return undefined;
 }
 
-/** Undefined for another format, or a header that is damaged. */
+/** Undefined for a format that Mien does not know. */
 export function readHeader(file: Bytes): Header | undefined {
-  try {
-    return parse(file);
-  } catch {
-    return undefined;
-  }
+  const measured = (format: PhotoFormat, measure: (file: Bytes) => Size | undefined): Header => ({
+    format,
+    size: attempt(() => measure(file))[1] ?? undefined,
+  });
+  if (TIFF.validate(file)) return measured("tiff", TIFF.calculate);
+  if (nameAt(file, 4) === "JXL ") return measured("jxl", sizeOfJxlBoxes);
+  if (JXLStream.validate(file)) return measured("jxl", JXLStream.calculate);
+  if (BMP.validate(file) && BMP_HEADER_LENGTHS.includes(file[14])) return measured("bmp", BMP.calculate);
+  const [, found] = attempt(() => imageDimensionsFromData(file));
+  return found ? { format: found.type, size: found } : undefined;
 }
 
 /** Throws a message for the user. */

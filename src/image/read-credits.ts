@@ -126,9 +126,9 @@ export async function readCredits(original: Blob): Promise<Credits> {
   const file = new Uint8Array(await original.arrayBuffer());
   const groups = await readGroups(file);
   const { xmp, iptc, exif, png } = groups;
-  const header = readHeader(file);
+  const size = readHeader(file)?.size;
   // A photo that opened at half size still prints as large.
-  const resolution = resolutionOf(groups)?.map((value) => (header && isHalved(header) ? value / 2 : value));
+  const resolution = resolutionOf(groups)?.map((value) => (size && isHalved(size) ? value / 2 : value));
   const FIRST_SIDEWAYS = 5;
   if (numberOf(exif?.Orientation) >= FIRST_SIDEWAYS) resolution?.reverse();
   return {

@@ -43,7 +43,7 @@ test.each([
   ["turned", () => scan().withMetadata({ orientation: 7 }).tiff(LZW), 0],
 ])("a %s TIFF opens as libvips opens it", async (_, make, tolerance) => {
   const file = await make().toBuffer();
-  expect(readHeader(file)).toMatchObject({ format: "tiff", width: 90, height: 70 });
+  expect(readHeader(file)).toMatchObject({ format: "tiff", size: { width: 90, height: 70 } });
   expect(meanGap(await open(file), await readPixels(file))).toBeLessThanOrEqual(tolerance);
 });
 
@@ -74,7 +74,7 @@ test.each([
 ])("refuses %s", (_, file, message) => expect(open(file)).rejects.toThrow(message));
 
 test("a TIFF's declared size is enough to refuse it", () => {
-  expect(() => checkSize(readHeader(bigEndian({ 256: 20_000, 257: 20_000 })))).toThrow("250 megapixels");
+  expect(() => checkSize(readHeader(bigEndian({ 256: 20_000, 257: 20_000 })).size)).toThrow("250 megapixels");
 });
 
 test("a damaged TIFF is refused, or opens whole", async () => {
