@@ -2,7 +2,7 @@
 import { adobeRgbProfile } from "./adobe-rgb";
 import { type Bytes, concat } from "./bytes";
 import { orientationIn, saysAdobeRgb } from "./exif";
-import type { PhotoFormat } from "./formats";
+import { type PhotoFormat, UnsupportedError } from "./formats";
 import { isHalved } from "./header";
 import { MARKER, addJpegProfile, lastScanOf, readJpegHead } from "./jpeg";
 import { type Decoded, addPngChunk, writePng } from "./png";
@@ -21,6 +21,12 @@ function asPng({ pixels, colours, orientation }: Decoded): Converted {
   return { file: colours ? addPngChunk(png, colours) : png, orientation };
 }
 
+function notLoaded(cause: unknown): never {
+  throw new UnsupportedError("The decoder for this file could not be loaded. Check the connection, and reload.", {
+    cause,
+  });
+}
+
 function checkWhole(file: Bytes, format: PhotoFormat): Bytes {
   if (isCutShort(file, format)) throw new Error("The file ends before the picture does.");
   return file;
@@ -28,20 +34,21 @@ function checkWhole(file: Bytes, format: PhotoFormat): Bytes {
 
 async function convertJpeg(original: Bytes): Promise<Converted> {
   const last = lastScanOf(original);
-  const closed = last && last.marker !== MARKER.end && (await import("./jpeg-repair")).closeJpeg(original);
+  const closed =
+    last && last.marker !== MARKER.end && (await import("./jpeg-repair").catch(notLoaded)).closeJpeg(original);
   const file = closed || checkWhole(original, "jpeg");
   const { exif, profile } = readJpegHead(file);
   if (!profile.length && exif && saysAdobeRgb(exif)) return { file: addJpegProfile(file, adobeRgbProfile()) };
   const inks = profile.length > 0 && colourSpaceOf(profile[0]) === "CMYK";
-  const pixels = inks && (await (await import("./cmyk")).decodeCmyk(file, concat(...profile)));
+  const pixels = inks && (await (await import("./cmyk").catch(notLoaded)).decodeCmyk(file, concat(...profile)));
   return pixels ? asPng({ pixels, orientation: exif && orientationIn(exif)?.[0] }) : { file: new Blob([file]) };
 }
 
 /** Rejects if the file is damaged or cut short. */
 export async function convertForBrowser(file: Bytes, format: PhotoFormat): Promise<Converted> {
   if (format === "jpeg") return convertJpeg(file);
-  if (format === "heic") return asPng(await (await import("./heic")).decodeHeic(file));
-  if (format === "tiff") return asPng(await (await import("./tiff")).decodeTiff(file));
+  if (format === "heic") return asPng(await (await import("./heic").catch(notLoaded)).decodeHeic(file));
+  if (format === "tiff") return asPng(await (await import("./tiff").catch(notLoaded)).decodeTiff(file));
   checkWhole(file, format);
   const orientation = format === "webp" ? takeOrientation(file) : undefined;
   return { file: new Blob([file]), orientation };

@@ -26,5 +26,5 @@ export type ExportType = keyof typeof EXPORT_TYPES;
 export type AnimationFormat = "gif" | "video";
 export const FRAMES_A_SECOND = 20;
 
-/** A file that is whole, but of a kind that Mien cannot read. Its message is for the user. */
+/** Mien cannot read a file, though it may not be damaged. Its message is for the user. */
 export class UnsupportedError extends Error {}

@@ -1,14 +1,21 @@
+import { readFileSync } from "node:fs";
+import { brotliCompressSync } from "node:zlib";
 import { DOMParser } from "@xmldom/xmldom";
 import { load } from "exifreader";
 import fc from "fast-check";
 import sharp from "sharp";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { readPixels } from "../../bench/pixels";
 import { FACE, bytesOf, damaged, withCredits, withSegment } from "../../test/files";
 import { encodeAnimation } from "./animation";
+import { integer } from "./bytes";
 import { addMetadata, markMp4 } from "./embed";
 import { writeXmp } from "./provenance";
 import { readCredits } from "./read-credits";
+
+vi.mock("brotli-dec-wasm/web/bg.wasm?url", () => ({
+  default: readFileSync("node_modules/brotli-dec-wasm/pkg/brotli_dec_wasm_bg.wasm"),
+}));
 
 const SOURCE = "compositeWithTrainedAlgorithmicMedia";
 const size = { width: 40, height: 24 };
@@ -44,6 +51,12 @@ test.each(["jpeg", "png", "webp", "avif"])("credits are read from a %s's Exif", 
 test.each(["jpeg", "png", "webp", "avif", "tiff"])("credits are read from a %s's XMP", async (format) => {
   const file = image().withXmp(writeXmp(undefined, CREDITS)).toFormat(format).toBuffer();
   expect({ ...(await read(file)), resolution: CREDITS.resolution }).toEqual(CREDITS);
+});
+
+test("credits are read from a JPEG XL's compressed XMP", async () => {
+  const box = Buffer.concat([Buffer.from("brobxml "), brotliCompressSync(writeXmp(undefined, CREDITS))]);
+  const file = Buffer.concat([readFileSync("test/photos/face.jxl"), integer(4 + box.length, 4, "big"), box]);
+  expect(await read(file)).toEqual({ ...CREDITS, resolution: undefined });
 });
 
 test("credits are read from IPTC, in Windows' encoding too", async () => {

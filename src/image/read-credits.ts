@@ -111,7 +111,8 @@ async function readGroups(file: Bytes): Promise<Groups> {
   try {
     // Workers have no DOMParser.
     const domParser = new DOMParser({ onError: () => undefined });
-    const decompress = { maxDecompressedSize: MOST_UNPACKED_BYTES };
+    const brotli = async (packed: Uint8Array) => (await import("./brotli")).unpackBrotli(packed, MOST_UNPACKED_BYTES);
+    const decompress = { brotli, maxDecompressedSize: MOST_UNPACKED_BYTES };
     const groups = (await load(file.buffer, { expanded: true, async: true, domParser, decompress })) as Groups;
     // libvips puts XMP in a Latin-1 text chunk, which ExifReader gives unparsed.
     const packet = valueOf(groups.png?.["XML:com.adobe.xmp"]);
