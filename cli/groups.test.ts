@@ -15,8 +15,8 @@ test("a comma is text where semicolons part the cells, and a no-break space is a
   expect(read("identity;group\n0;a, b\n12;a,\u00a0b\n")).toEqual({ "000000": "a, b", "000012": "a, b" });
 });
 
-test("names that differ only in case are one group", () => {
-  expect(read("identity,group\n0,Âgé\n12,ÂGÉ\n0,âgé\n")).toEqual({ "000000": "Âgé", "000012": "Âgé" });
+test("names that differ only in case, width or a last full stop are one group", () => {
+  expect(read("identity,group\n0,Âgé\n12,ÂGÉ\n0,âｇé.\n")).toEqual({ "000000": "Âgé", "000012": "Âgé" });
 });
 
 test.each([

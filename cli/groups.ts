@@ -10,6 +10,13 @@ interface Row {
 /** Spreadsheets drop the zeros of "000012". */
 const keyOf = (name: string): string => name.normalize().replace(/^0+(?=\d+$)/, "");
 
+/** "Older", "older." and the same in full-width letters are one group. */
+const groupKeyOf = (name: string): string =>
+  name
+    .normalize("NFKC")
+    .toUpperCase()
+    .replace(/(?<=.)\.$/, "");
+
 const columnsOf = ({ record }: Row): number[] =>
   COLUMNS.map((title) => record.findIndex((cell) => cell.trim().toLowerCase() === title));
 
@@ -37,14 +44,14 @@ export function readGroups(table: Buffer, identities: string[]): Map<string, str
   const [header, ...rows] = readTable(table);
   const [exact, byKey] = [new Set(identities), new Map(identities.map((name) => [keyOf(name), name]))];
   const groups = new Map<string, string>();
-  /** Names that differ only in case are one group, spelt as it first was. */
+  /** A group is spelt as it first was. */
   const spellings = new Map<string, string>();
   for (const { record, info } of rows) {
     const fault = (text: string): Error => new Error(`Line ${info.lines} ${text}`);
     const [name, typed] = columnsOf(header).map((column) => record.at(column)?.trim() ?? "");
     const spelt = typed.normalize().replace(/\s+/g, " ");
-    const group = spellings.get(spelt.toUpperCase()) ?? spelt;
-    spellings.set(spelt.toUpperCase(), group);
+    const group = spellings.get(groupKeyOf(spelt)) ?? spelt;
+    spellings.set(groupKeyOf(spelt), group);
     if (record.slice(header.record.length).some((cell) => cell.trim()))
       throw fault("has more cells than the header. Put quotes around a name that holds the delimiter.");
     if ((name + group).includes("\ufffd")) throw fault("is not UTF-8 text. Save the file again as UTF-8.");
