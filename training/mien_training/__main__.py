@@ -13,6 +13,10 @@ from .evaluate.edited import score_edited
 from .evaluate.report import Evaluation, evaluate
 from .export.folder import export
 from .networks.layers import SIZES
+from .parser.beards import label_beards
+from .parser.evaluate import score
+from .parser.sources import SPLITS, face_photos
+from .parser.train import load_parser, train_parser
 from .teachers.assemble import assemble
 from .teachers.bundle import load_teachers
 from .train.run import Training, train
@@ -39,6 +43,10 @@ def _evaluate(**settings: Any) -> None:
 
 def _score(**settings: Any) -> None:
     print(json.dumps(score_edited(**settings), indent=1))
+
+
+def _score_parser(data: Path, weights: Path, split: str) -> None:
+    print(json.dumps(score(load_parser(weights), face_photos(data, split)), indent=1))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -91,6 +99,20 @@ def _parser() -> argparse.ArgumentParser:
     add("predictor", type=Path, help="the predictor's file in an evaluation's folder; trained if it is missing")
     add("--celeba", type=Path, nargs=2, metavar=("PHOTOS", "LABELS"), required=True)
     add("--predictor-photos", dest="photos", type=_count, default=20_000)
+
+    add = command("label-beards", label_beards, "Model-label the beards in the parser's training photos.")
+    add("data", type=Path, help="the parser's data folder")
+
+    add = command("train-parser", train_parser, "Train the face parser on a CPU. The same command resumes.")
+    add("data", type=Path, help="the parser's data folder")
+    add("run", type=Path, help="the folder for everything that the run writes")
+    add("--seconds", type=_count, default=3500, help="the deadline, in seconds of training (default 3500)")
+    add("--steps", type=_count, help="a limit in steps, in place of the deadline")
+
+    add = command("score-parser", _score_parser, "Measure the face parser's IoU on held-out photos.")
+    add("data", type=Path, help="the parser's data folder")
+    add("weights", type=Path)
+    add("--split", choices=SPLITS, default="tuning")
     return parser
 
 

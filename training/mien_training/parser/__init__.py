@@ -1,0 +1,1 @@
+"""The face parser: its data, synthetic scenes, training and evaluation."""

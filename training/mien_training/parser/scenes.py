@@ -1,0 +1,149 @@
+"""Draws training crops of the surround. The marked faces show only the aligned frame, so the rest is composed."""
+
+import math
+from itertools import accumulate
+from random import Random
+
+import numpy as np
+import torch
+from PIL import Image, ImageChops, ImageFilter
+from torch import Tensor
+
+from ..images import FRAME, from_pixels
+from . import classes as c
+from .geometry import OUTPUT_STRIDE, SURROUND_LEFT, SURROUND_SIDE, SURROUND_TOP, UNITS_PER_PIXEL, Affine, similarity
+from .layers import Layer, uniform, warp
+from .occluders import add_headwear, add_mask, held_cutout
+from .photometric import darken_skin, degrade, dye_hair, random_colour, relight
+from .sources import Face, Sources
+
+# The shares of the kinds of scene: a face's own photo, its cut-out on a background or on a body, and a body's photo.
+_KINDS = {"photo": 0.6, "on_background": 0.11, "on_body": 0.09, "body": 0.2}
+# How often each change is made.
+_DARKER_SKIN, _DYED_HAIR, _LONGER = 0.15, 0.06, 0.3
+_HEADWEAR, _MASK, _HELD, _NEIGHBOUR = 0.05, 0.05, 0.1, 0.15
+_REFLECTED_EDGES, _CROP_ON_FACE = 0.6, 0.75
+# How much more often a scarce kind of face is drawn.
+_EXTRA_ODDS = {c.HEADWEAR: 2.5, c.GLASSES: 1.5, c.BEARD: 1.0}
+_DARK_ODDS, _DARK_SHARE = 1.5, 0.12
+_SHORT_HAIR_ODDS, _SHORT_HAIR_AREA = 1.5, 0.1
+
+_CENTRE = (FRAME / 2, FRAME / 2)
+_MARGIN = 192  # of reflection, in a layer's pixels
+_STRETCH_FROM = 220  # about the chin
+_PERSON = [label for label in range(c.UNKNOWN) if label not in (c.BACKGROUND, c.BACKGROUND_OR_COVER)]
+
+
+def sampling_odds(faces: list[Face]) -> list[float]:
+    dark = np.quantile([face.lightness for face in faces], _DARK_SHARE)
+
+    def odds(face: Face) -> float:
+        areas = np.array(face.layer.labels.histogram()) / FRAME**2
+        scarce = sum(extra for label, extra in _EXTRA_ODDS.items() if areas[label] > 0.005)
+        short = areas[c.HAIR] < _SHORT_HAIR_AREA and not areas[c.HEADWEAR]
+        return float(1 + scarce + _DARK_ODDS * (face.lightness < dark) + _SHORT_HAIR_ODDS * short)
+
+    return [odds(face) for face in faces]
+
+
+def _lengthened(layer: Layer, factor: float) -> Layer:
+    """Stretches the rows below the chin, for longer hair."""
+    below = np.linspace(0, 1, round((FRAME - _STRETCH_FROM) * factor), endpoint=False)
+    rows = np.r_[:_STRETCH_FROM, _STRETCH_FROM + (FRAME - _STRETCH_FROM) * below**0.85].astype(int)
+    return Layer(Image.fromarray(np.asarray(layer.image)[rows]), Image.fromarray(np.asarray(layer.labels)[rows]))
+
+
+class Scenes:
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self._cumulative_odds = list(accumulate(sampling_odds(sources.faces)))
+
+    def batch(self, count: int, side: int, seed: int) -> tuple[Tensor, Tensor]:
+        """Images [B,3,side,side], and labels at the size of the parser's output."""
+        random = Random(seed)
+        images, labels = [], []
+        for _ in range(count):
+            scene = self._scene(side, random)
+            images.append(np.asarray(degrade(relight(scene.image, random), random)))
+            row, column = (random.randrange(OUTPUT_STRIDE) for _ in range(2))
+            labels.append(np.asarray(scene.labels)[row::OUTPUT_STRIDE, column::OUTPUT_STRIDE])
+        return from_pixels(torch.from_numpy(np.stack(images))), torch.from_numpy(np.stack(labels)).long()
+
+    def _scene(self, side: int, random: Random) -> Layer:
+        (kind,) = random.choices(list(_KINDS), list(_KINDS.values()))
+        view = self._view(side, random, kind == "photo" and random.random() < _CROP_ON_FACE)
+        if kind == "body":
+            scene = self._body(view, side, random)
+        else:
+            person = self._person(random)
+            if kind == "photo":
+                scene = self._extended(person, view, side, random)
+            else:
+                ground = self._body(view, side, random) if kind == "on_body" else self._background(side, random)
+                scene = ground.under(*self._cutout(person, view, side))
+            if random.random() < _HELD:
+                scene = self._with_cover(scene, person, view, random)
+        return self._with_neighbour(scene, view, random) if random.random() < _NEIGHBOUR else scene
+
+    def _view(self, side: int, random: Random, on_face: bool) -> Affine:
+        """From the crop's pixels to the frame."""
+        half = side * UNITS_PER_PIXEL / 2
+        x, y = (random.gauss(128, 20), random.gauss(122, 20)) if on_face else (random.gauss(128, 60), random.gauss(170, 70))
+        x = min(max(x, SURROUND_LEFT + half), SURROUND_LEFT + SURROUND_SIDE - half) + random.gauss(0, 8)
+        y = min(max(y, SURROUND_TOP + half), SURROUND_TOP + SURROUND_SIDE - half) + random.gauss(0, 8)
+        scale = UNITS_PER_PIXEL * random.lognormvariate(0, 0.11)
+        return similarity((side / 2, side / 2), (x, y), scale, random.gauss(0, 0.11), random.random() < 0.5)
+
+    def _person(self, random: Random) -> Layer:
+        (face,) = random.choices(self.sources.faces, cum_weights=self._cumulative_odds)
+        layer = face.layer
+        if random.random() < _DARKER_SKIN and face.lightness > 0.5:
+            layer = darken_skin(layer, random)
+        elif random.random() < _DYED_HAIR:
+            layer = dye_hair(layer, random)
+        if random.random() < _MASK:
+            layer = add_mask(layer, face.box, self.sources, random)
+        if random.random() < _HEADWEAR:
+            layer = add_headwear(layer, face.box, self.sources, random)
+        return _lengthened(layer, random.uniform(1.5, 5)) if random.random() < _LONGER else layer
+
+    def _extended(self, layer: Layer, to_layer: Affine, side: int, random: Random) -> Layer:
+        """Beyond the photo's edges: its reflection, or black."""
+        if random.random() < _REFLECTED_EDGES:
+            return layer.reflected(_MARGIN).warped(similarity((0, 0), (_MARGIN, _MARGIN)) @ to_layer, side)
+        return layer.warped(to_layer, side)
+
+    def _body(self, view: Affine, side: int, random: Random) -> Layer:
+        body = random.choice(self.sources.bodies)
+        scene = self._extended(body.layer, body.from_frame @ view, side, random)
+        return darken_skin(scene, random) if random.random() < _DARKER_SKIN else scene
+
+    def _background(self, side: int, random: Random) -> Layer:
+        if random.random() < 0.15:
+            return uniform(Image.new("RGB", (side, side), random_colour(random)))
+        photo = random.choice(self.sources.backgrounds)
+        span = min(photo.size) * random.uniform(0.4, 1)
+        x, y = (random.uniform(0, length - span) for length in photo.size)
+        crop = photo.resize((side, side), Image.Resampling.BILINEAR, (x, y, x + span, y + span))
+        return uniform(crop.filter(ImageFilter.BoxBlur(random.uniform(1, 4))) if random.random() < 0.3 else crop)
+
+    def _cutout(self, person: Layer, to_layer: Affine, side: int) -> tuple[Layer, Image.Image]:
+        return person.warped(to_layer, side), warp(person.mask(_PERSON, 1.5), to_layer, side)
+
+    def _with_neighbour(self, scene: Layer, view: Affine, random: Random) -> Layer:
+        """Another head, behind everybody who is already there."""
+        place = (FRAME / 2 + random.choice((-1, 1)) * random.uniform(120, 240), random.gauss(140, 70))
+        angle = random.uniform(-math.pi, math.pi) if random.random() < 0.15 else random.gauss(0, 0.2)
+        to_layer = similarity(place, _CENTRE, random.uniform(0.9, 1.8), angle) @ view
+        layer, alpha = self._cutout(self._person(random), to_layer, scene.image.width)
+        return scene.under(layer, ImageChops.multiply(alpha, scene.mask((c.BACKGROUND, c.BACKGROUND_OR_COVER), 0.7)))
+
+    def _with_cover(self, scene: Layer, person: Layer, view: Affine, random: Random) -> Layer:
+        """Something held up to the face, pointing at its middle."""
+        cutout, length = held_cutout(person, self.sources, random)
+        angle, distance = random.gauss(0, 0.8), random.uniform(25, 105)
+        place = (FRAME / 2 + distance * math.sin(angle), 160 + distance * math.cos(angle))
+        middle = (cutout.width / 2, cutout.height / 2)
+        to_cutout = similarity(place, middle, max(cutout.size) / length, random.gauss(0.7 * angle, 0.35))
+        warped = warp(cutout, to_cutout @ view, scene.image.width)
+        return scene.under(uniform(warped, c.COVER), warped.split()[3])
