@@ -12,11 +12,13 @@ from .errors import InputError
 from .evaluate.edited import score_edited
 from .evaluate.report import Evaluation, evaluate
 from .export.folder import export
+from .export.golden_networks import write_golden_networks
+from .export.networks import ARCHITECTURES, export_network, load_network
 from .networks.layers import SIZES
 from .parser.beards import label_beards
-from .parser.evaluate import score
+from .parser.evaluate import EDGES, score
 from .parser.sources import SPLITS, face_photos
-from .parser.train import load_parser, train_parser
+from .parser.train import train_parser
 from .teachers.assemble import assemble
 from .teachers.bundle import load_teachers
 from .train.run import Training, train
@@ -45,8 +47,8 @@ def _score(**settings: Any) -> None:
     print(json.dumps(score_edited(**settings), indent=1))
 
 
-def _score_parser(data: Path, weights: Path, split: str) -> None:
-    print(json.dumps(score(load_parser(weights), face_photos(data, split)), indent=1))
+def _score_parser(data: Path, weights: Path, split: str, edges: str) -> None:
+    print(json.dumps(score(load_network("parser", weights)[0], face_photos(data, split), edges), indent=1))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -113,6 +115,18 @@ def _parser() -> argparse.ArgumentParser:
     add("data", type=Path, help="the parser's data folder")
     add("weights", type=Path)
     add("--split", choices=SPLITS, default="tuning")
+    add("--edges", choices=EDGES, default="blank", help="what surrounds each photo")
+
+    add = command("export-network", export_network, "Add a U-Net to the editor's networks folder, or replace it.")
+    add("architecture", choices=ARCHITECTURES)
+    add("weights", type=Path)
+    add("folder", type=Path)
+    add("--name", help="what the editor loads it by (default: the architecture)")
+
+    add = command("golden-networks", write_golden_networks, "Write cases for testing the editor's U-Net executors.")
+    add("parser", type=Path, help="the weights of the exported parser")
+    add("face", type=Path, help="an aligned face")
+    add("folder", type=Path)
     return parser
 
 

@@ -27,7 +27,7 @@ class Parser(nn.Module):
     def __init__(self, classes: int, widths: tuple[int, int, int, int, int] = WIDTHS) -> None:
         super().__init__()
         steps = list(pairwise(widths))
-        blocks = (
+        blocks: tuple[list[nn.Module], ...] = (
             [_unit(widths[1], widths[1])],
             [_Residual(widths[2])],
             [_Residual(widths[3])],

@@ -38,7 +38,7 @@ def _read(photos: list[Path], cell: int) -> Tensor:
     """The lower faces in bytes, with `cell` pixels to a patch."""
     faces = (_lower_face(np.asarray(read_image(photo, "RGB").resize((2 * FRAME, 2 * FRAME)))) for photo in photos)
     size = (_COLUMNS * cell, _ROWS * cell)
-    resized = [Image.fromarray(face).resize(size, Image.Resampling.BILINEAR) for face in faces]
+    resized = [np.asarray(Image.fromarray(face).resize(size, Image.Resampling.BILINEAR)) for face in faces]
     return torch.from_numpy(np.stack(resized)).permute(0, 3, 1, 2)
 
 
@@ -109,7 +109,9 @@ def beard_probabilities(photos: list[Path], features: Tensor) -> Tensor:
     cheeks = face & (below < 0) & (across > 2.5)
 
     ranks = _ranks(torch.minimum(_mean(darkness, moustache), _mean(darkness, chin)))
-    pooled = torch.stack([f[zone].float().sum(0) / (zone.sum() + 1e-6) for f, zone in zip(features, moustache | chin, strict=True)])
+    pooled = torch.stack(
+        [f[zone].float().sum(0) / (zone.sum() + 1e-6) for f, zone in zip(features, moustache | chin, strict=True)]
+    )
     for _ in range(3):
         ranks = _ranks(_probe(pooled, ranks < _BEARDED, ranks > 1 / 3, 0.05))
     ranks = ranks[:, None, None]

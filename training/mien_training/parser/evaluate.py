@@ -12,28 +12,33 @@ from ..evaluate.skin_tone import TONES
 from ..images import FRAME, from_pixels
 from ..tfjs import Json
 from . import classes as c
-from .geometry import OUTPUT_STRIDE, SURROUND_LEFT, SURROUND_SIDE, SURROUND_TOP, UNITS_PER_PIXEL
+from .geometry import BLANK, OUTPUT_STRIDE, SURROUND_LEFT, SURROUND_SIDE, SURROUND_TOP, UNITS_PER_PIXEL
 from .sources import classes_of, read_face, read_image, read_marks
 
+EDGES = ("blank", "reflect")  # what lies beyond the photo, as the editor names it
 _MARKED_SIDE = 512
 _MARKED_CLASSES = c.CLASSES[: c.BEARD]
 
 
-def _in_surround(photo: Path) -> Tensor:
-    """The aligned photo with reflected edges, at the parser's resolution."""
+def _in_surround(photo: Path, edges: str) -> Tensor:
+    """The aligned photo in its surround, at the parser's resolution."""
     side = round(FRAME / UNITS_PER_PIXEL)
     pixels = np.asarray(read_image(photo, "RGB").resize((side, side), Image.Resampling.BILINEAR))
     margins = [(-start, SURROUND_SIDE + start - FRAME) for start in (SURROUND_TOP, SURROUND_LEFT)]
     padding = [(round(before / UNITS_PER_PIXEL), round(after / UNITS_PER_PIXEL)) for before, after in margins]
-    return from_pixels(torch.from_numpy(np.pad(pixels, [*padding, (0, 0)], "symmetric"))[None])
+    padding.append((0, 0))
+    padded = (
+        np.pad(pixels, padding, "symmetric") if edges == "reflect" else np.pad(pixels, padding, constant_values=BLANK)
+    )
+    return from_pixels(torch.from_numpy(padded)[None])
 
 
 @torch.no_grad()
-def _confusion(parser: nn.Module, photo: Path) -> Tensor:
+def _confusion(parser: nn.Module, photo: Path, edges: str) -> Tensor:
     """[marked, found] counts. The masks count a beard as skin and a cover as background, so the parser's do too."""
     cell = UNITS_PER_PIXEL * OUTPUT_STRIDE
     top, left, side = (round(length / cell) for length in (-SURROUND_TOP, -SURROUND_LEFT, FRAME))
-    logits = parser(_in_surround(photo))[..., top : top + side, left : left + side]
+    logits = parser(_in_surround(photo, edges))[..., top : top + side, left : left + side]
     found = F.interpolate(logits, _MARKED_SIDE, mode="bilinear")[0].max(0).indices
     found[found == c.BEARD], found[found == c.COVER] = c.SKIN, c.BACKGROUND
     marked, count = torch.from_numpy(classes_of(read_marks(photo, _MARKED_SIDE))), len(_MARKED_CLASSES)
@@ -68,7 +73,7 @@ def score_confusions(confusions: Tensor, lightness: Tensor) -> Json:
     }
 
 
-def score(parser: nn.Module, photos: list[Path]) -> Json:
+def score(parser: nn.Module, photos: list[Path], edges: str = "blank") -> Json:
     parser.eval()
-    confusions = torch.stack([_confusion(parser, photo) for photo in photos])
+    confusions = torch.stack([_confusion(parser, photo, edges) for photo in photos])
     return score_confusions(confusions, torch.tensor([read_face(photo).lightness for photo in photos]))

@@ -9,6 +9,7 @@ SURROUND_LEFT, SURROUND_TOP, SURROUND_SIDE = -128, -88, 512
 INPUT_SIDE = 384  # pixels across the surround
 UNITS_PER_PIXEL = SURROUND_SIDE / INPUT_SIDE
 OUTPUT_STRIDE = 2
+BLANK = 128  # the grey that the editor samples beyond a photo's edge
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, right, bottom

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageFilter, ImageOps
 
-from .classes import BACKGROUND
+from .classes import BACKGROUND, OUTSIDE
 from .geometry import Affine
 
 
@@ -20,8 +20,9 @@ class Layer:
         return mask.filter(ImageFilter.BoxBlur(blur)) if blur else mask
 
     def warped(self, to_layer: Affine, side: int) -> "Layer":
-        """A square whose pixels `to_layer` maps to this layer's. What lies outside is black background."""
-        return Layer(warp(self.image, to_layer, side), warp(self.labels, to_layer, side, smooth=False))
+        """A square whose pixels `to_layer` maps to this layer's."""
+        labels = warp(self.labels, to_layer, side, Image.Resampling.NEAREST, OUTSIDE)
+        return Layer(warp(self.image, to_layer, side), labels)
 
     def reflected(self, margin: int) -> "Layer":
         return Layer(_reflected(self.image, margin), _reflected(self.labels, margin))
@@ -48,6 +49,12 @@ def uniform(image: Image.Image, label: int = BACKGROUND) -> Layer:
     return Layer(image.convert("RGB"), Image.new("L", image.size, label))
 
 
-def warp(image: Image.Image, to_image: Affine, side: int, smooth: bool = True) -> Image.Image:
-    resample = Image.Resampling.BILINEAR if smooth else Image.Resampling.NEAREST
-    return image.transform((side, side), Image.Transform.AFFINE, to_image[:2].flatten().tolist(), resample)
+def warp(
+    image: Image.Image,
+    to_image: Affine,
+    side: int,
+    resample: Image.Resampling = Image.Resampling.BILINEAR,
+    fill: int = 0,
+) -> Image.Image:
+    coefficients = to_image[:2].flatten().tolist()
+    return image.transform((side, side), Image.Transform.AFFINE, coefficients, resample, fillcolor=fill)

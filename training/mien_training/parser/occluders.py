@@ -62,7 +62,9 @@ def add_mask(layer: Layer, face: Box, sources: Sources, random: Random) -> Layer
         cutout = random.choice(sources.masks).resize((round(right - left), round(bottom - top)))
         mask.paste(cutout, (round(left), round(top)))
         image = curves(mask.convert("RGB"), random_gains(random, 0.15))
-        return _wear(layer, image if random.random() < 0.75 else _cloth(sources, random), mask.split()[3], c.COVER, random)
+        return _wear(
+            layer, image if random.random() < 0.75 else _cloth(sources, random), mask.split()[3], c.COVER, random
+        )
     middle, jaw, taper = between(112, 144), bottom - between(0, 35), between(-10, 22)
     ear = top + between(0, 22)
     corners = [(left, ear), (middle, top), (right, ear), (right - taper, jaw), (middle, bottom), (left + taper, jaw)]

@@ -37,7 +37,9 @@ def random_colour(random: Random) -> tuple[int, int, int]:
 
 def shaded(image: Image.Image, random: Random, depth: float, cells: int = 3) -> Image.Image:
     """Darkens smooth patches by up to `depth`."""
-    shade = Image.frombytes("L", (cells, cells), bytes(int(255 - 255 * depth * random.random()) for _ in range(cells**2)))
+    shade = Image.frombytes(
+        "L", (cells, cells), bytes(int(255 - 255 * depth * random.random()) for _ in range(cells**2))
+    )
     return ImageChops.multiply(image, shade.resize(image.size, Image.Resampling.BICUBIC).convert("RGB"))
 
 

@@ -11,18 +11,28 @@ from torch import Tensor
 
 from ..images import FRAME, from_pixels
 from . import classes as c
-from .geometry import OUTPUT_STRIDE, SURROUND_LEFT, SURROUND_SIDE, SURROUND_TOP, UNITS_PER_PIXEL, Affine, similarity
+from .geometry import (
+    BLANK,
+    OUTPUT_STRIDE,
+    SURROUND_LEFT,
+    SURROUND_SIDE,
+    SURROUND_TOP,
+    UNITS_PER_PIXEL,
+    Affine,
+    similarity,
+)
 from .layers import Layer, uniform, warp
 from .occluders import add_headwear, add_mask, held_cutout
-from .photometric import darken_skin, degrade, dye_hair, random_colour, relight
+from .photometric import curves, darken_skin, degrade, dye_hair, random_colour, random_gains, relight
 from .sources import Face, Sources
 
 # The shares of the kinds of scene: a face's own photo, its cut-out on a background or on a body, and a body's photo.
-_KINDS = {"photo": 0.6, "on_background": 0.11, "on_body": 0.09, "body": 0.2}
+_KINDS = {"photo": 0.55, "on_background": 0.14, "on_body": 0.1, "body": 0.21}
 # How often each change is made.
 _DARKER_SKIN, _DYED_HAIR, _LONGER = 0.15, 0.06, 0.3
 _HEADWEAR, _MASK, _HELD, _NEIGHBOUR = 0.05, 0.05, 0.1, 0.15
-_REFLECTED_EDGES, _CROP_ON_FACE = 0.6, 0.75
+_REFLECTED_EDGES, _FILLED_EDGES, _CUT, _CROP_ON_FACE = 0.45, 0.5, 0.1, 0.75
+_PLAIN_BACKGROUND, _BLURRED_BACKGROUND = 0.1, 0.3
 # How much more often a scarce kind of face is drawn.
 _EXTRA_ODDS = {c.HEADWEAR: 2.5, c.GLASSES: 1.5, c.BEARD: 1.0}
 _DARK_ODDS, _DARK_SHARE = 1.5, 0.12
@@ -31,7 +41,7 @@ _SHORT_HAIR_ODDS, _SHORT_HAIR_AREA = 1.5, 0.1
 _CENTRE = (FRAME / 2, FRAME / 2)
 _MARGIN = 192  # of reflection, in a layer's pixels
 _STRETCH_FROM = 220  # about the chin
-_PERSON = [label for label in range(c.UNKNOWN) if label not in (c.BACKGROUND, c.BACKGROUND_OR_COVER)]
+_PERSON = [label for label in range(c.OUTSIDE) if label not in (c.BACKGROUND, c.BACKGROUND_OR_COVER)]
 
 
 def sampling_odds(faces: list[Face]) -> list[float]:
@@ -53,6 +63,15 @@ def _lengthened(layer: Layer, factor: float) -> Layer:
     return Layer(Image.fromarray(np.asarray(layer.image)[rows]), Image.fromarray(np.asarray(layer.labels)[rows]))
 
 
+def _cut(scene: Layer, view: Affine, random: Random) -> Layer:
+    """Puts the photo's edge near the head, or through it."""
+    angle, distance = random.randrange(4) * math.pi / 2 + random.gauss(0, 0.1), random.uniform(50, 200)
+    across, down, start = np.array([math.cos(angle), math.sin(angle), 0]) @ similarity(_CENTRE, (0, 0)) @ view
+    pixels = np.arange(scene.image.width)
+    beyond = across * pixels + down * pixels[:, None] + start > distance
+    return Layer(scene.image, Image.fromarray(np.where(beyond, np.uint8(c.OUTSIDE), np.asarray(scene.labels))))
+
+
 class Scenes:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
@@ -64,7 +83,9 @@ class Scenes:
         images, labels = [], []
         for _ in range(count):
             scene = self._scene(side, random)
-            images.append(np.asarray(degrade(relight(scene.image, random), random)))
+            image = degrade(relight(scene.image, random), random)
+            image.paste((BLANK,) * 3, mask=scene.mask((c.OUTSIDE,)))
+            images.append(np.asarray(image))
             row, column = (random.randrange(OUTPUT_STRIDE) for _ in range(2))
             labels.append(np.asarray(scene.labels)[row::OUTPUT_STRIDE, column::OUTPUT_STRIDE])
         return from_pixels(torch.from_numpy(np.stack(images))), torch.from_numpy(np.stack(labels)).long()
@@ -83,12 +104,18 @@ class Scenes:
                 scene = ground.under(*self._cutout(person, view, side))
             if random.random() < _HELD:
                 scene = self._with_cover(scene, person, view, random)
-        return self._with_neighbour(scene, view, random) if random.random() < _NEIGHBOUR else scene
+        if random.random() < _NEIGHBOUR:
+            scene = self._with_neighbour(scene, view, random)
+        return _cut(scene, view, random) if random.random() < _CUT else scene
 
     def _view(self, side: int, random: Random, on_face: bool) -> Affine:
         """From the crop's pixels to the frame."""
         half = side * UNITS_PER_PIXEL / 2
-        x, y = (random.gauss(128, 20), random.gauss(122, 20)) if on_face else (random.gauss(128, 60), random.gauss(170, 70))
+        x, y = (
+            (random.gauss(128, 20), random.gauss(122, 20))
+            if on_face
+            else (random.gauss(128, 60), random.gauss(170, 70))
+        )
         x = min(max(x, SURROUND_LEFT + half), SURROUND_LEFT + SURROUND_SIDE - half) + random.gauss(0, 8)
         y = min(max(y, SURROUND_TOP + half), SURROUND_TOP + SURROUND_SIDE - half) + random.gauss(0, 8)
         scale = UNITS_PER_PIXEL * random.lognormvariate(0, 0.11)
@@ -108,10 +135,13 @@ class Scenes:
         return _lengthened(layer, random.uniform(1.5, 5)) if random.random() < _LONGER else layer
 
     def _extended(self, layer: Layer, to_layer: Affine, side: int, random: Random) -> Layer:
-        """Beyond the photo's edges: its reflection, or black."""
+        """Beyond the photo's edges: its reflection, another photo, or nothing."""
         if random.random() < _REFLECTED_EDGES:
             return layer.reflected(_MARGIN).warped(similarity((0, 0), (_MARGIN, _MARGIN)) @ to_layer, side)
-        return layer.warped(to_layer, side)
+        scene = layer.warped(to_layer, side)
+        if random.random() < _FILLED_EDGES:
+            return scene.under(self._background(side, random), scene.mask((c.OUTSIDE,)))
+        return scene
 
     def _body(self, view: Affine, side: int, random: Random) -> Layer:
         body = random.choice(self.sources.bodies)
@@ -119,13 +149,17 @@ class Scenes:
         return darken_skin(scene, random) if random.random() < _DARKER_SKIN else scene
 
     def _background(self, side: int, random: Random) -> Layer:
-        if random.random() < 0.15:
+        if random.random() < _PLAIN_BACKGROUND:
             return uniform(Image.new("RGB", (side, side), random_colour(random)))
         photo = random.choice(self.sources.backgrounds)
         span = min(photo.size) * random.uniform(0.4, 1)
         x, y = (random.uniform(0, length - span) for length in photo.size)
         crop = photo.resize((side, side), Image.Resampling.BILINEAR, (x, y, x + span, y + span))
-        return uniform(crop.filter(ImageFilter.BoxBlur(random.uniform(1, 4))) if random.random() < 0.3 else crop)
+        if random.random() < _BLURRED_BACKGROUND:
+            crop = crop.filter(ImageFilter.BoxBlur(random.uniform(1, 4)))
+        # Dark and brown clutter is what is taken for hair.
+        gains = min(1, random.uniform(0.15, 1.5)) * np.asarray(random_gains(random, 0.15))
+        return uniform(curves(crop.rotate(90 * random.randrange(4)), gains))
 
     def _cutout(self, person: Layer, to_layer: Affine, side: int) -> tuple[Layer, Image.Image]:
         return person.warped(to_layer, side), warp(person.mask(_PERSON, 1.5), to_layer, side)

@@ -19,11 +19,10 @@ _TEST_SHARE, _TUNING_SHARE = 0.06, 0.04
 
 # CelebAMask-HQ's 19 labels. Nose, ears and neck are skin; earrings and necklaces are clothes.
 FACE_SKIN = 1
-_FACE_CLASSES = np.array(
-    [c.BACKGROUND, c.SKIN, c.SKIN, c.GLASSES, c.EYES, c.EYES, c.BROWS, c.BROWS, c.SKIN, c.SKIN, c.MOUTH, c.LIPS, c.LIPS]
-    + [c.HAIR, c.HEADWEAR, c.CLOTHES, c.CLOTHES, c.SKIN, c.CLOTHES],
-    np.uint8,
-)
+_FACE_CLASSES = np.array([
+    c.BACKGROUND, c.SKIN, c.SKIN, c.GLASSES, c.EYES, c.EYES, c.BROWS, c.BROWS, c.SKIN, c.SKIN,
+    c.MOUTH, c.LIPS, c.LIPS, c.HAIR, c.HEADWEAR, c.CLOTHES, c.CLOTHES, c.SKIN, c.CLOTHES,
+], np.uint8)  # fmt: skip
 # That set marks hands and microphones as background, so background this near the mouth may be a cover.
 _COVER_ZONE = np.s_[110:, 64:192]
 _CHEEKS = np.s_[130:160, 84:172]

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from ..checkpoint import Tensors, copy_into, part, prefixed, read_tensors, write_tensors
 from ..device import mixed_precision
@@ -23,7 +23,7 @@ _WARM_UP_STEPS = 50
 _DECAY_SHARE = 0.75  # of the run, over which the rates fall to nothing
 # Until this share of the run: the side of a crop, and the crops in a batch. Small crops are cheap; the last stage
 # shows the whole surround, because zero padding makes a crop's deep features differ from a whole picture's.
-_STAGES = ((0.6, 192, 8), (0.88, 256, 6), (1.0, INPUT_SIDE, 4))
+_STAGES = ((0.5, 192, 8), (0.85, 256, 6), (1.0, INPUT_SIDE, 4))
 _FROZEN_NORMS_FROM = 0.92  # so that the last steps fit the statistics that inference uses
 _SAVE_SECONDS, _SAVES_PER_SCORE = 60, 8
 
@@ -71,12 +71,6 @@ class Trainer:
         moments = {index: part(f"adam.{index}", state) for index in adam["param_groups"][0]["params"]}
         self.adam.load_state_dict(adam | {"state": moments})
         self.steps, self.seconds = int(state["steps"]), float(state["seconds"])
-
-
-def load_parser(weights: Path) -> nn.Module:
-    parser = Parser(len(CLASSES)).to(memory_format=torch.channels_last)
-    parser.load_state_dict(read_tensors(weights))
-    return parser.eval()
 
 
 def train_parser(data: Path, run: Path, seconds: int, steps: int | None = None) -> None:
