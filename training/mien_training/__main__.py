@@ -83,7 +83,7 @@ def _parser() -> argparse.ArgumentParser:
     add("folder", type=Path)
     add("--golden", type=_count, default=0, metavar="CASES", help="also write cases for testing the editor's executors")
 
-    add = command("evaluate", _evaluate, "Measure likeness, slider obedience, controllability and FID.")
+    add = command("evaluate", _evaluate, "Measure likeness, slider response, controllability and FID.")
     add("checkpoint", type=Path)
     add("out", type=Path, help="the folder for report.json and its pictures")
     add("--teachers", type=Path, required=True)

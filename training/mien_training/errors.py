@@ -1,2 +1,2 @@
 class InputError(Exception):
-    """Something that the user can mend; the command line prints it without a traceback."""
+    """Something that the user can fix; the command line prints it without a traceback."""

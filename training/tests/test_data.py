@@ -85,10 +85,10 @@ def test_a_folder_can_be_drawn_more_often(tmp_path, tiny_checkpoint):
         return (photos.draw(50_000) < 16).float().mean().logit().exp().item()
 
     before = odds_of_a()
-    photos.weigh({"a": 3})
+    photos.set_sampling_weights({"a": 3})
     assert odds_of_a() / before == pytest.approx(3, rel=0.05)
     with pytest.raises(InputError, match="names c, but no photo"):
-        photos.weigh({"c": 3})
+        photos.set_sampling_weights({"c": 3})
 
 
 def test_odd_samples_are_mirror_images(cartoons, tmp_path, tiny_checkpoint):

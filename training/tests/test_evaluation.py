@@ -8,11 +8,11 @@ from mien_training.evaluate import skin_tone
 from mien_training.evaluate.controllability import controllability, scores
 from mien_training.evaluate.fid import frechet_distance
 from mien_training.evaluate.predictor import read_celeba
+from mien_training.evaluate.renderer import BatchRenderer
 from mien_training.evaluate.sampling import sample_faces
-from mien_training.evaluate.studio import Studio
 from mien_training.factors import PARAMETERS
 from mien_training.networks.model import Model
-from mien_training.teachers.identity import IdentityJudge
+from mien_training.teachers.identity import CentredFaceRes
 from mien_training.tfjs import write_weights
 
 
@@ -66,12 +66,14 @@ def test_faces_come_from_the_latent_gan_once_there_is_one(tmp_path):
     assert (rows.mean().item(), rows.std().item()) == pytest.approx((-50 * 0.2 * 0.2 + 7 + 1, 3), abs=0.05)
 
 
-def test_the_shipped_model_obeys_and_resembles(shared, shipped_checkpoint, teachers, faces, tmp_path, monkeypatch):
+def test_the_shipped_model_follows_sliders_and_keeps_identity(
+    shared, shipped_checkpoint, teachers, faces, tmp_path, monkeypatch
+):
     monkeypatch.setattr(skin_tone, "sliders", lambda: {"pose.yaw": [0]})
-    studio = Studio(Model.frozen(shipped_checkpoint), compiled=False)
-    encoded, bank = studio.encode(faces[:6]), shipped_checkpoint["bank.theta"].float()
-    judge = IdentityJudge(shared / "teachers")
-    result = skin_tone.skin_tone(studio, encoded, Measurer(teachers), judge, bank, tmp_path / "tones.jpg")
+    renderer = BatchRenderer(Model.frozen(shipped_checkpoint), compiled=False)
+    encoded, bank = renderer.encode(faces[:6]), shipped_checkpoint["bank.theta"].float()
+    recogniser = CentredFaceRes(shared / "teachers")
+    result = skin_tone.skin_tone(renderer, encoded, Measurer(teachers), recogniser, bank, tmp_path / "tones.jpg")
     assert result["likeness"]["all"]["mean"] == pytest.approx(0.75, abs=0.08)
     assert result["sliders"]["pose.yaw"]["all"]["mean"] == pytest.approx(0.82, abs=0.05)
 
@@ -81,5 +83,5 @@ def test_the_shipped_model_obeys_and_resembles(shared, shipped_checkpoint, teach
 
     colours = {"greyness": 0.5, "redness": 0.35}
     preset = {"factor": "hair_colour", "on": colours | {"melanin": 0.9}, "off": colours | {"melanin": 0.15}}
-    driven = controllability(studio, encoded, {"Dark": preset}, dark_hair, ["Dark", "Twin"], tmp_path / "hair.jpg")
+    driven = controllability(renderer, encoded, {"Dark": preset}, dark_hair, ["Dark", "Twin"], tmp_path / "hair.jpg")
     assert driven["mean"]["on"] > 0.8 > 0.2 > driven["mean"]["off"]

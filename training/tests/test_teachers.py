@@ -12,7 +12,7 @@ from mien_training.networks.model import Model
 from mien_training.teachers.assemble import read_triangles
 from mien_training.teachers.convert import VGG_ACTIVATIONS, convert_vgg, repair_mobilefacenet
 from mien_training.teachers.files import TRAINING_FILES, check_files
-from mien_training.teachers.identity import IdentityJudge
+from mien_training.teachers.identity import CentredFaceRes
 from mien_training.teachers.padding import same_padding
 from mien_training.teachers.vgg import BLOCKS, Vgg
 from mien_training.tfjs import write_weights
@@ -59,7 +59,7 @@ def test_repairing_the_published_mobilefacenet_gives_the_teacher(shipped, tmp_pa
 
 
 def test_both_recognisers_tell_a_mirror_image_from_a_stranger(shared, teachers, faces):
-    for recognise in (teachers.identity, IdentityJudge(shared / "teachers")):
+    for recognise in (teachers.identity, CentredFaceRes(shared / "teachers")):
         cosines = recognise(faces) @ recognise(faces.flip(3)).T
         assert cosines.diagonal().mean() > 0.85
         assert cosines[~torch.eye(len(faces), dtype=torch.bool)].mean() < 0.25

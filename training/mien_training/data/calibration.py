@@ -65,7 +65,7 @@ class Calibration(nn.Module):
         else:
             explained = ridge(context, measured)
             covariance = torch.atleast_2d((measured - context @ explained).double().T.cov())
-            if factor.units == "score":  # each parameter carries along what usually comes with it
+            if factor.units == "score":  # each parameter includes its usual correlates
                 projection = torch.linalg.cholesky(covariance).inverse().T.float()
             else:
                 variances, axes = torch.linalg.eigh(covariance)

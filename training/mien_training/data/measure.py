@@ -1,4 +1,4 @@
-"""Differentiable measurements of an aligned face: the raw material of the parameters theta."""
+"""Differentiable measurements of an aligned face: the inputs from which theta is calibrated."""
 
 import torch
 from torch import Tensor, nn
@@ -62,7 +62,7 @@ def _normals(mesh: Tensor, triangles: Tensor) -> Tensor:
     return F.normalize(normals * -normals[:, 2].sum().sign(), dim=1)
 
 
-def _bare_skin(mesh: Tensor, normals: Tensor) -> Tensor:
+def _skin_weights(mesh: Tensor, normals: Tensor) -> Tensor:
     """How well each vertex shows the light: clear of the features, facing forward, and best above any beard."""
     features = [i for name in ("upper_lid", "lower_lid", "brow_top", "brow_bottom", "lip_outer") for i in _SETS[name]]
     clear = torch.cdist(mesh[:, :2], mesh[[*features, 133, 362, 61, 291, 2, 98, 327], :2]).amin(1) > 7
@@ -80,7 +80,7 @@ class Measurer(nn.Module):
         self.gaze = nn.Buffer(torch.tensor([[axis.get(name, 0) / 2 for axis in _GAZE] for name in BLENDSHAPES]))
         self.brown = nn.Buffer(torch.tensor([0.3, 0.24, 0.2]))
         self.normals = nn.Buffer(_normals(teachers.mean_mesh, teachers.triangles))
-        self.bare = nn.Buffer(_bare_skin(teachers.mean_mesh, self.normals))
+        self.bare = nn.Buffer(_skin_weights(teachers.mean_mesh, self.normals))
 
     def forward(self, image: Tensor, masks: Tensor) -> dict[str, Tensor]:
         """Every measurement but identity, with the mesh's `points` and the logit of a face's `presence`."""

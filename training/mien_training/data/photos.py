@@ -46,9 +46,9 @@ class Photos:
         self.trained = torch.cat((2 * trained, 2 * trained[mirrorable] + 1))
         self.one_of_each = 2 * trained + trained % 2 * mirrorable
         self._shares = torch.cat((2 - mirrorable.float(), torch.ones_like(trained[mirrorable])))
-        self.weigh({})
+        self.set_sampling_weights({})
 
-    def weigh(self, folders: dict[str, float]) -> None:
+    def set_sampling_weights(self, folders: dict[str, float]) -> None:
         """Sets how often each sample is drawn: by the names of its folders, and more often if its theta is rare."""
         if absent := folders.keys() - {name for path in self.paths for name in path.parent.parts}:
             raise InputError(f"`folders` names {', '.join(sorted(absent))}, but no photo is in such a folder.")

@@ -1,1 +1,1 @@
-"""Controllability, FID, likeness and slider obedience."""
+"""Controllability, FID, likeness and slider response."""

@@ -10,7 +10,7 @@ from ..device import in_batches
 from ..factors import THETA_SIZE, Z, with_values
 from ..images import contact_sheet, write_image
 from ..tfjs import Json
-from .studio import Faces, Studio
+from .renderer import BatchRenderer, Faces
 
 # Attributes that cannot change apart, so that MD leaves out the driven one's whole group.
 _GROUPS = (
@@ -37,15 +37,15 @@ def with_mean(results: dict[str, dict[str, float]]) -> dict[str, dict[str, float
     return results | {"mean": {key: mean(result[key] for result in results.values()) for key in ("on", "off", "md")}}
 
 
-def _with_factor(studio: Studio, latents: Tensor, factor: str, values: dict[str, float]) -> Tensor:
+def _with_factor(renderer: BatchRenderer, latents: Tensor, factor: str, values: dict[str, float]) -> Tensor:
     theta = with_values(latents.new_zeros(1, THETA_SIZE), {f"{factor}.{name}": v for name, v in values.items()})
     changed = latents.clone()
-    changed[:, Z[factor]] = studio.model.z_of(latents[:1], theta)[:, Z[factor]]
+    changed[:, Z[factor]] = renderer.model.z_of(latents[:1], theta)[:, Z[factor]]
     return changed
 
 
 def controllability(
-    studio: Studio,
+    renderer: BatchRenderer,
     faces: Faces,
     presets: Json,
     predictor: Callable[[Tensor], Tensor],
@@ -55,7 +55,9 @@ def controllability(
     """`presets` is attributes.json. The sheet shows some photos, then each attribute on and off."""
     results, columns = {}, [faces.photos[:_SHEET_ROWS]]
     for driven, preset in presets.items():
-        drawn = [studio.draw(_with_factor(studio, faces.latents, preset["factor"], preset[s])) for s in ("on", "off")]
+        drawn = [
+            renderer.draw(_with_factor(renderer, faces.latents, preset["factor"], preset[s])) for s in ("on", "off")
+        ]
         on, off = (in_batches(predictor, images).sigmoid() for images in drawn)
         results[driven] = scores(on, off, attributes, driven)
         columns += [images[:_SHEET_ROWS].clone() for images in drawn]

@@ -8,7 +8,7 @@ from torch import Tensor
 from ..device import in_batches
 from ..images import FRAME, from_pixels, read_pixels
 from .backbone import Backbone
-from .studio import Studio
+from .renderer import BatchRenderer
 
 # torchvision's weights. Papers use TensorFlow's 2015 network, whose distances are close but not equal.
 INCEPTION = "inception_v3.tv_in1k"
@@ -23,7 +23,7 @@ def frechet_distance(a: Tensor, b: Tensor) -> float:
     return ((a.mean(0) - b.mean(0)).square().sum() + spreads).item()
 
 
-def fid(studio: Studio, samples: Tensor, photos: list[Path]) -> dict[str, float]:
+def fid(renderer: BatchRenderer, samples: Tensor, photos: list[Path]) -> dict[str, float]:
     """The distance grows as sets shrink, so the floor, half the photos against the rest, has a figure of its size."""
     inception = Backbone(INCEPTION, 299).to(samples.device).eval()
 
@@ -31,7 +31,7 @@ def fid(studio: Studio, samples: Tensor, photos: list[Path]) -> dict[str, float]
         return inception(from_pixels(read_pixels([photos[row] for row in rows.tolist()], FRAME).to(samples.device)))
 
     real = in_batches(real_features, torch.randperm(len(photos), generator=torch.Generator().manual_seed(0)))
-    fake = in_batches(lambda rows: inception(studio.draw(rows)), samples)
+    fake = in_batches(lambda rows: inception(renderer.draw(rows)), samples)
     half = len(real) // 2
     return {
         "photos": len(real),

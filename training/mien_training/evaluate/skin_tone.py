@@ -1,4 +1,4 @@
-"""Likeness, and how well each slider is obeyed, for the darkest, middle and lightest third of the faces."""
+"""Likeness, and each slider's measured response, for the darkest, middle and lightest third of the faces."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +12,7 @@ from ..export.manifest import usual_range
 from ..factors import BY_NAME, PARAMETERS, THETA
 from ..images import contact_sheet, write_image
 from ..tfjs import Json
-from .studio import Faces, Studio
+from .renderer import BatchRenderer, Faces
 
 TONES = ("darkest", "middle", "lightest")
 _LEADING_COMPONENTS = 3
@@ -40,10 +40,15 @@ def by_tone(values: Tensor, lightness: Tensor) -> Json:
 
 
 def skin_tone(
-    studio: Studio, faces: Faces, measurer: Measurer, judge: Callable[[Tensor], Tensor], bank: Tensor, sheet: Path
+    renderer: BatchRenderer,
+    faces: Faces,
+    measurer: Measurer,
+    recogniser: Callable[[Tensor], Tensor],
+    bank: Tensor,
+    sheet: Path,
 ) -> Json:
     """`bank` is the training photos' theta. The sheet shows the photos over their redrawings, darkest first."""
-    model = studio.model
+    model = renderer.model
 
     def read(images: Tensor) -> Tensor:
         measured = measurer(images, measurer.teachers.masks(images))
@@ -52,25 +57,25 @@ def skin_tone(
     def latents_of(theta: Tensor) -> Tensor:
         return torch.cat((model.z_of(faces.latents, theta), theta[:, :2]), 1)
 
-    redrawn = studio.draw(faces.latents)
+    redrawn = renderer.draw(faces.latents)
     lightness, start = in_batches(read, faces.photos)[:, _TONE], in_batches(read, redrawn)
-    likeness = (in_batches(judge, faces.photos) * in_batches(judge, redrawn)).sum(1)
+    likeness = (in_batches(recogniser, faces.photos) * in_batches(recogniser, redrawn)).sum(1)
     thirds = lightness.argsort()[: len(lightness) // 3 * 3].view(3, -1).T
     write_image(sheet, contact_sheet([torch.stack((faces.photos[i], redrawn[i]), 1).flatten(0, 1) for i in thirds]))
 
     low, high = usual_range(bank)
     # Half of the slider's range, towards its farther end: the same distance for every face.
     steps = torch.where(start < (low + high) / 2, 0.5, -0.5) * (high - low)
-    obeyed = {}
+    responses = {}
     for name, columns in sliders().items():
         wanted = start.clone()
         wanted[:, columns] += steps[:, columns[:1]]
-        got = in_batches(read, studio.draw(faces.latents + latents_of(wanted) - latents_of(start)))
-        obeyed[name] = (got - start)[:, columns].mean(1) / steps[:, columns[0]]
+        got = in_batches(read, renderer.draw(faces.latents + latents_of(wanted) - latents_of(start)))
+        responses[name] = (got - start)[:, columns].mean(1) / steps[:, columns[0]]
     return {
         "faces": len(likeness),
         "lightness": by_tone(lightness, lightness),
         "likeness": by_tone(likeness, lightness),
-        "all_sliders": by_tone(torch.stack(list(obeyed.values())).mean(0), lightness),
-        "sliders": {name: by_tone(shares, lightness) for name, shares in obeyed.items()},
+        "all_sliders": by_tone(torch.stack(list(responses.values())).mean(0), lightness),
+        "sliders": {name: by_tone(shares, lightness) for name, shares in responses.items()},
     }

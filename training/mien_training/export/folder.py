@@ -14,7 +14,7 @@ from .manifest import describe
 from .weights import encoder_weights, generator_weights, synthetic_weights
 
 _EXAMPLES = 12
-_EXAMPLE_VARIETY = 0.8  # a Gaussian's tails hold faces that no photo showed
+_EXAMPLE_VARIETY = 0.8  # truncation: the Gaussian's tails give implausible faces
 
 
 def _write_json(path: Path, value: object) -> None:

@@ -1,4 +1,4 @@
-"""Rows of z, yaw and pitch: the file that the latent GAN learns from, and faces of no one."""
+"""Rows of z, yaw and pitch: the latent GAN's training file, and samples from a fitted Gaussian."""
 
 from pathlib import Path
 

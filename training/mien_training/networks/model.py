@@ -39,6 +39,6 @@ class Model(nn.Module):
         return torch.cat((detail[:, :DETAIL], self.synthetic(theta)), 1)
 
     def bank_latents(self, checkpoint: Tensors) -> Tensor:
-        """z, yaw and pitch of the training photos that a checkpoint remembers. These describe real people."""
+        """z, yaw and pitch of the training photos that a checkpoint stores. These describe real people."""
         detail, theta = (checkpoint[f"bank.{name}"].to(self.synthetic.mean) for name in ("detail", "theta"))
         return torch.cat((self.z_of(detail, theta), theta[:, :2]), 1)

@@ -11,7 +11,7 @@ from ..checkpoint import write_tensors
 from ..device import in_batches
 from ..images import FRAME, from_pixels, list_images, read_pixels
 from .convert import convert_vgg, repair_mobilefacenet
-from .files import JUDGE_FILES, TRAINING_FILES, check_files
+from .files import EVALUATION_FILES, TRAINING_FILES, check_files
 from .identity import FaceRes
 from .mediapipe import Landmarks
 
@@ -49,7 +49,7 @@ def assemble(downloads: Path, photos: Path, out: Path) -> None:
         triangles = read_triangles(task.read("geometry_pipeline_metadata_landmarks.binarypb"))
     convert_vgg(downloads / "vgg19", out)
     repair_mobilefacenet(downloads, out)
-    check_files(out, {name: digest for name, digest in (TRAINING_FILES | JUDGE_FILES).items() if digest})
+    check_files(out, {name: digest for name, digest in (TRAINING_FILES | EVALUATION_FILES).items() if digest})
 
     images, landmarks = from_pixels(read_pixels(list_images(photos)[:_AVERAGED_PHOTOS], FRAME)), Landmarks(out)
     mean_mesh = in_batches(lambda batch: landmarks(batch)[0], images).mean(0)

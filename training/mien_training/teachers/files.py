@@ -16,7 +16,7 @@ TRAINING_FILES = {
     "mobilefacenet.json": "5b1e7a5d50b11eb7292098e88f8eca80c09319757bc6e6c09411bfc4a43aad71",
     "vgg.safetensors": "93e8e63fb845e955be05a1362c8ea3c5b2bf989f59ce20e884813c851438ca30",
 }
-JUDGE_FILES = {
+EVALUATION_FILES = {
     "faceres.bin": "2c7d2d62b76c97528b736527aa09d310ea71743c9e3e79fb6c62d4b2d73af79b",
     "faceres.json": "5b83d49c0385d2e68a05122441b94226313677cae9fcc40b9587ad50079eb4df",
     "faceres_mean.safetensors": None,

@@ -1,4 +1,4 @@
-"""Frozen face recognisers: one to train against and an independent one to judge with."""
+"""Frozen face recognisers: one to train against and an independent one for evaluation."""
 
 from pathlib import Path
 
@@ -64,7 +64,7 @@ class FaceRes(nn.Module):
         return self.network(self.prepare(self.crop(image))).flatten(1)
 
 
-class IdentityJudge(FaceRes):
+class CentredFaceRes(FaceRes):
     """Its unit embeddings. The features are non-negative: without centring, any two strangers would look alike."""
 
     def __init__(self, folder: Path) -> None:

@@ -1,1 +1,1 @@
-"""The losses, and the loop that descends them."""
+"""The generator's losses and training loop."""

@@ -12,7 +12,7 @@ _HEADS = {"down32": 32, "down16": 16, "down8": 8, "down4": 4}
 
 
 class Critic(nn.Module):
-    """Holds the weights; `judge` applies them, so one side of the game can be held still."""
+    """Holds the weights; `critic_logits` applies them, so that the generator's loss can use a detached copy."""
 
     def __init__(self, architecture: Architecture, vgg_channels: list[int]) -> None:
         super().__init__()
@@ -54,7 +54,7 @@ class Critic(nn.Module):
         return result
 
 
-def judge(weights: Tensors, image: Tensor, vgg2: Tensor, vgg3: Tensor) -> list[Tensor]:
+def critic_logits(weights: Tensors, image: Tensor, vgg2: Tensor, vgg3: Tensor) -> list[Tensor]:
     """Realism logits at four scales. The VGG features are of the image at 256 px."""
 
     def conv(name: str, x: Tensor) -> Tensor:
@@ -64,7 +64,7 @@ def judge(weights: Tensors, image: Tensor, vgg2: Tensor, vgg3: Tensor) -> list[T
 
     frame = to_frame(image)
     x = conv("pixels1", 4 * frame)
-    if "fine1" in weights:  # sees only what the frame lacks, so a 256 px critic carries on much as it was
+    if "fine1" in weights:  # reads only detail finer than 256 px, so a 256 px critic's weights still apply
         x = x + conv("fine2", lrelu(conv("fine1", 4 * (image - F.interpolate(frame, scale_factor=2.0)))))
     x = lrelu(conv("pixels2", lrelu(x)) + 0.3 * (conv("vgg2", F.avg_pool2d(vgg2, 2)) + conv("vgg3", vgg3)))
     logits = []

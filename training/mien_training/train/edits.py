@@ -37,25 +37,27 @@ def _expression_part(name: str) -> int:
 class Edits(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        chance, coin = torch.zeros(len(_KINDS), THETA_SIZE), torch.zeros(THETA_SIZE, dtype=torch.long)
+        chance, group = torch.zeros(len(_KINDS), THETA_SIZE), torch.zeros(THETA_SIZE, dtype=torch.long)
         for index, part in enumerate(THETA.values()):
-            coin[part] = 4 + index
-        coin[THETA["expression"]] = torch.tensor([_expression_part(name) for name in EXPRESSIONS])
+            group[part] = 4 + index
+        group[THETA["expression"]] = torch.tensor([_expression_part(name) for name in EXPRESSIONS])
         for row, (names, probability, _) in enumerate(_KINDS):
             for name in names:
                 chance[row, THETA[name]] = probability
         regions = torch.tensor([[float(kind[2] == region) for region in _REGIONS] for kind in _KINDS])
-        self.chance, self.coin, self.regions = (nn.Buffer(x, persistent=False) for x in (chance, coin, regions))
+        self.chance, self.group, self.regions = (nn.Buffer(x, persistent=False) for x in (chance, group, regions))
 
     def draw_kinds(self, count: int) -> Tensor:
         """Consecutive kinds from a random start, so that sixteen edits are one of each."""
-        device = self.coin.device
+        device = self.group.device
         return (torch.randint(len(_KINDS), (1,), device=device) + torch.arange(count, device=device)) % len(_KINDS)
 
     def forward(self, kinds: Tensor, own: Tensor, donor: Tensor) -> Tensor:
-        coins = torch.rand(len(kinds), 4 + len(THETA), device=own.device)
-        coins[:, 2] = torch.where(torch.rand_like(coins[:, 2]) < 0.6, coins[:, 1], coins[:, 2])  # most eyes agree
-        return torch.where(coins[:, self.coin] < self.chance[kinds], donor, own)
+        draws = torch.rand(len(kinds), 4 + len(THETA), device=own.device)
+        draws[:, 2] = torch.where(
+            torch.rand_like(draws[:, 2]) < 0.6, draws[:, 1], draws[:, 2]
+        )  # most edits change both eyes
+        return torch.where(draws[:, self.group] < self.chance[kinds], donor, own)
 
     def untouched(self, kinds: Tensor, hair: Tensor, person: Tensor, face: Tensor) -> Tensor:
         """For each edit, the pixels that it must not change."""

@@ -18,7 +18,7 @@ from .trainer import Trainer
 
 CONTROL, STATE = "control.json", "state.safetensors"
 _LOG_SECONDS, _SAVE_SECONDS = 20, 60
-_GPU_BURST = 20  # steps between looks at the clock, each of which makes the GPU wait
+_GPU_STEPS_PER_SYNC = 20  # reading the losses back stalls the GPU
 
 
 @contextmanager
@@ -35,29 +35,29 @@ def _stop_requests() -> Iterator[Callable[[], bool]]:
 def _reread(path: Path, last_good: Control) -> Control:
     try:
         return Control.read(path)
-    except InputError as error:  # a slip in an editor must not end a long run
+    except InputError as error:  # a typing error must not end a long run
         print(f"{error}. Keeping the last settings.", flush=True)
         return last_good
 
 
-def _log(trainer: Trainer, run: Path, aloud: bool) -> None:
+def _log(trainer: Trainer, run: Path, verbose: bool) -> None:
     values = torch.stack([value.float() for value in trainer.terms.values()])
     trainer.cluster.average([values])
     if not values.isfinite().all():
         raise InputError(f"Training diverged at step {trainer.steps}. Lower the rates in {run / CONTROL} and resume.")
-    if trainer.cluster.leads:
+    if trainer.cluster.is_main:
         line = {"step": trainer.steps, "seconds": trainer.seconds} | dict(
             zip(trainer.terms, values.tolist(), strict=True)
         )
         with (run / "log.jsonl").open("a") as log:
             print(json.dumps(line), file=log)
-        if aloud:
+        if verbose:
             print(*(f"{name}={value:.5g}" for name, value in line.items() if "." not in name), flush=True)
 
 
 def _save(trainer: Trainer, run: Path) -> None:
     state = trainer.state()
-    if trainer.cluster.leads:
+    if trainer.cluster.is_main:
         write_tensors(run / STATE, state)
         error = write_preview(run / "preview.jpg", averaged_model(trainer), trainer.photos)
         print(f"Saved step {trainer.steps}. Held-out pixel error {error:.4f}.", flush=True)
@@ -72,16 +72,16 @@ def train_until_done(trainer: Trainer, run: Path, control: Control) -> bool:
 
     with _stop_requests() as stop_requested:
         while not (finished() or stop):
-            for _ in range(_GPU_BURST if trainer.photos.device.type == "cuda" else 1):
+            for _ in range(_GPU_STEPS_PER_SYNC if trainer.photos.device.type == "cuda" else 1):
                 if not finished():
                     trainer.advance(control)
-            aloud = trainer.seconds - logged >= _LOG_SECONDS
-            _log(trainer, run, aloud)
-            logged = trainer.seconds if aloud else logged
+            verbose = trainer.seconds - logged >= _LOG_SECONDS
+            _log(trainer, run, verbose)
+            logged = trainer.seconds if verbose else logged
             if trainer.seconds - saved >= _SAVE_SECONDS:
                 _save(trainer, run)
                 saved = trainer.seconds
-            # All processes take the leader's settings and clock, so that they take the same steps.
+            # All processes take the main process's settings and clock, so that they take the same steps.
             views = trainer.cluster.gather(
                 (_reread(run / CONTROL, control), time.monotonic() - began, stop_requested())
             )

@@ -1,4 +1,4 @@
-"""One batch's losses: reconstruct photos from their parameters, and obey edited parameters."""
+"""One batch's losses: reconstruction of photos from their parameters, and control of edited faces."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,14 +14,14 @@ from ..device import mixed_precision
 from ..factors import DETAIL, DETAIL_NOISE, FACTORS, POSE_SCALE, Z_SIZE
 from ..images import FRAME, to_frame
 from ..networks.model import Model
+from .control_loss import control_losses, jitter
 from .critic import Critic
 from .edits import Edits, only_moves, redraws_detail
-from .likeness import compare
-from .obedience import jitter, obedience
+from .image_losses import image_losses
+from .locality_loss import contrast_loss, locality_loss
 from .regions import face_region, importance, to_map
-from .restraint import busyness, locality
 
-# No photo anchors an edit, so at full strength the critic talks it into busy hair and earrings.
+# An edit has no target photo, so at full weight the adversarial loss adds texture and earrings to it.
 _EDIT_REALISM = 0.35
 Parts = dict[str, Callable[..., Any]]
 
@@ -38,7 +38,11 @@ class Objective(nn.Module):
         self.replay_image = nn.Buffer(torch.zeros(edit_count, 3, FRAME, FRAME))
         self.replay_target = nn.Buffer(torch.zeros(edit_count, Z_SIZE + 2 - DETAIL))
         # The heavy parts, which the trainer may swap for compiled ones.
-        self.eager: Parts = {"generate": model.generator.forward, "encode": model.encoder.forward, "compare": compare}
+        self.eager: Parts = {
+            "generate": model.generator.forward,
+            "encode": model.encoder.forward,
+            "image_losses": image_losses,
+        }
 
     def _encode(self, parts: Parts, real: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
         """The photos' detail codes, and the real encoder's loss."""
@@ -75,20 +79,22 @@ class Objective(nn.Module):
 
         detail, encoder_loss = self._encode(parts, real, target[redrawn])
         fake, logits = self._generate(parts, detail, named, theta[:, :2], kinds)
-        judged, critic = fake.clone(), self.critic.weights()
-        judged.register_hook(lambda gradient: gradient * self.realism)
+        for_critic, critic = fake.clone(), self.critic.weights()
+        for_critic.register_hook(lambda gradient: gradient * self.realism)
         with mixed_precision(real.device):
-            terms = parts["compare"](self.measurer.teachers.vgg, critic, real, judged, importance(points, masks))
+            terms = parts["image_losses"](
+                self.measurer.teachers.vgg, critic, real, for_critic, importance(points, masks)
+            )
         terms["encoder"] = encoder_loss
         terms["masks"] = F.binary_cross_entropy_with_logits(to_frame(logits[redrawn]), masks)
 
         frames, drawn = to_frame(fake), to_map(logits.detach().sigmoid())
         before, after = frames[sources].detach(), frames[edits]
-        terms |= obedience(self.model, self.measurer, after, drawn[edits], theta[edits])
-        terms["busyness"] = busyness(before, after, drawn[sources], drawn[edits], only_moves(kinds))
+        terms |= control_losses(self.model, self.measurer, after, drawn[edits], theta[edits])
+        terms["busyness"] = contrast_loss(before, after, drawn[sources], drawn[edits], only_moves(kinds))
         hair, person = F.max_pool2d(torch.maximum(drawn[sources], drawn[edits]), 3, 1, 1).chunk(2, 1)
         untouched = self.edits.untouched(kinds, hair, person, face_region(points[sources]))
-        terms["locality"] = locality(before, after, untouched)
+        terms["locality"] = locality_loss(before, after, untouched)
         self.replay_image.copy_(after.detach())
         self.replay_target.copy_(target[edits])
         return terms, fake

@@ -1,4 +1,4 @@
-"""What a run leaves behind."""
+"""A finished run's checkpoint, latents and exported model."""
 
 import copy
 from pathlib import Path

@@ -28,7 +28,7 @@ _FEWEST_TO_CALIBRATE = 32
 
 
 @dataclass(frozen=True)
-class Shape:
+class RunSettings:
     """The settings that a run keeps from its first start."""
 
     size: int = 256
@@ -53,27 +53,27 @@ class Training:
     compile: bool | None = None
 
 
-def _settle_shape(job: Training, start: Tensors | None, resuming: bool) -> Shape:
+def _resolve_settings(job: Training, start: Tensors | None, resuming: bool) -> RunSettings:
     path = job.run / "settings.json"
-    asked = {name: value for name in asdict(Shape()) if (value := getattr(job, name)) is not None}
+    asked = {name: value for name in asdict(RunSettings()) if (value := getattr(job, name)) is not None}
     if resuming:
-        kept = Shape(**json.loads(path.read_text()))
+        kept = RunSettings(**json.loads(path.read_text()))
         if replace(kept, **asked) != kept:
             raise InputError(f"{job.run} was begun with {asdict(kept)}. Keep those, or --start a new run from it.")
         return kept
     inherited = asdict(architecture_of(start)) if start else {}
-    shape = Shape(**inherited | asked)
-    if inherited and (shape.thinning != inherited["thinning"] or shape.size < inherited["size"]):
+    settings = RunSettings(**inherited | asked)
+    if inherited and (settings.thinning != inherited["thinning"] or settings.size < inherited["size"]):
         raise InputError(f"{job.start} has {inherited}: a run can only keep that or grow its size.")
-    if shape.batch < 2:
+    if settings.batch < 2:
         raise InputError("A batch needs at least 2 photos.")
-    path.write_text(json.dumps(asdict(shape)) + "\n")
-    return shape
+    path.write_text(json.dumps(asdict(settings)) + "\n")
+    return settings
 
 
-def _settle_control(job: Training) -> Control:
+def _resolve_control(job: Training) -> Control:
     path = job.run / CONTROL
-    fresh = Control(ramp_start=0, ramp_steps=0) if job.start else Control()  # a trained generator needs no easing in
+    fresh = Control(ramp_start=0, ramp_steps=0) if job.start else Control()  # a trained generator needs no ramp
     control = Control.read(path) if path.exists() else fresh
     if (job.steps, job.seconds) != (None, None):
         control = replace(control, steps=job.steps, seconds=job.seconds)
@@ -81,7 +81,7 @@ def _settle_control(job: Training) -> Control:
     return control
 
 
-def _inherit(objective: Objective, saved: Tensors) -> None:
+def _load_networks(objective: Objective, saved: Tensors) -> None:
     """Takes the networks of a checkpoint or a run's state, growing them if they are smaller."""
     generator, critic = objective.model.generator, objective.critic
     if generator.state_dict().keys() != part("generator", saved).keys():
@@ -93,7 +93,7 @@ def _inherit(objective: Objective, saved: Tensors) -> None:
 def _load_photos(job: Training, objective: Objective, cluster: Cluster, calibrate: bool) -> Photos:
     model, paths, cache = objective.model, list_images(job.photos), job.run / "labels.safetensors"
     true = read_true_theta(job.photos, paths)
-    if cluster.leads:
+    if cluster.is_main:
         label_photos(job.photos, paths, model.architecture.size, objective.measurer, cache)
     cluster.gather(None)
     device = model.synthetic.mean.device
@@ -106,28 +106,28 @@ def _load_photos(job: Training, objective: Objective, cluster: Cluster, calibrat
 
 
 def prepare(job: Training, teachers: Teachers, device: torch.device, cluster: Cluster) -> tuple[Trainer, Control]:
-    """A trainer that stands where the run stopped, at its --start checkpoint, or at the beginning."""
+    """A trainer restored from the run's state, or from its --start checkpoint, or else a new one."""
     job.run.mkdir(parents=True, exist_ok=True)
     state = read_tensors(job.run / STATE) if (job.run / STATE).exists() else None
     start = read_tensors(job.start) if job.start and not state else None
-    settled = (_settle_shape(job, start, bool(state)), _settle_control(job)) if cluster.leads else None
-    settled = cluster.gather(settled)[0]
-    assert settled is not None
-    shape, control = settled
+    resolved = (_resolve_settings(job, start, bool(state)), _resolve_control(job)) if cluster.is_main else None
+    resolved = cluster.gather(resolved)[0]
+    assert resolved is not None
+    settings, control = resolved
 
-    torch.manual_seed(shape.seed)
-    model = Model(Architecture(shape.size, shape.thinning))
-    objective = Objective(model, Measurer(teachers), shape.batch, shape.batch // 2).to(device)
+    torch.manual_seed(settings.seed)
+    model = Model(Architecture(settings.size, settings.thinning))
+    objective = Objective(model, Measurer(teachers), settings.batch, settings.batch // 2).to(device)
     if saved := state or start:
-        _inherit(objective, saved)
+        _load_networks(objective, saved)
     photos = _load_photos(job, objective, cluster, calibrate=not saved)
-    photos.weigh(control.folders)
+    photos.set_sampling_weights(control.folders)
     if not saved:
         model.synthetic.start_linear(photos.theta[photos.trained])
-        cluster.follow_leader([photos.theta, *model.state_dict().values()])  # an eigenvector's sign is arbitrary
+        cluster.broadcast([photos.theta, *model.state_dict().values()])  # an eigenvector's sign is arbitrary
 
     compiled = device.type == "cuda" if job.compile is None else job.compile
-    trainer = Trainer(objective, photos, cluster, shape.seed, compiled)
+    trainer = Trainer(objective, photos, cluster, settings.seed, compiled)
     if state:
         trainer.restore(state)
     return trainer, control
@@ -139,8 +139,8 @@ def train(job: Training, teachers: Teachers, device: torch.device) -> Trainer:
         trainer.warm_up()
         finished = train_until_done(trainer, job.run, control)
         trainer.release()
-    if cluster.leads and finished:
+    if cluster.is_main and finished:
         write_results(trainer, job.run)
-    elif cluster.leads:
+    elif cluster.is_main:
         print("Stopped. The same command resumes.")
     return trainer

@@ -43,7 +43,7 @@ class Trainer:
                 mean.lerp_(live, self.rates["average"])
 
     def warm_up(self) -> None:
-        """Compiles, and on a GPU captures the step as one CUDA graph: thousands of small kernels would starve it."""
+        """Compiles, and on a GPU captures the step as one CUDA graph: launching thousands of small kernels is slow."""
         live = self._shared() | self._own()
         before = {name: value.clone() for name, value in live.items()}
         self._step()
@@ -61,24 +61,24 @@ class Trainer:
         self._run_step = self._step
 
     def _balance(self, control: Control) -> None:
-        """Measures each balanced loss's pull on an image, against that of reconstruction."""
+        """Measures each balanced loss's gradient norm at the image, relative to the reconstruction loss's."""
         terms, fake = self.objective(self.photos, self.objective.eager)
 
-        def pull(loss: Tensor) -> Tensor:
+        def gradient_norm(loss: Tensor) -> Tensor:
             norms = torch.autograd.grad(loss, fake, retain_graph=True)[0].flatten(1).norm(dim=1)
             return norms[norms > 0].mean()
 
-        reference = pull(
+        reference = gradient_norm(
             terms["perceptual"] * control.weights["perceptual"] + terms["pixel"] * control.weights["pixel"]
         )
-        measured = {name: reference / pull(terms[name]) for name in BALANCED}
+        measured = {name: reference / gradient_norm(terms[name]) for name in BALANCED}
         self.cluster.average(list(measured.values()))
         for name, ratio in measured.items():
             if 0 < ratio < 1e4:
                 self.ratios[name] = ((self.ratios[name] or ratio.item()) ** 2 * ratio.item()) ** (1 / 3)
 
     def advance(self, control: Control) -> None:
-        # Chance depends only on the seed, the process and the step, so resuming needs no generator state.
+        # Random numbers depend only on the seed, the process and the step, so resuming needs no generator state.
         torch.manual_seed(int(np.random.SeedSequence((self.seed, self.cluster.rank, self.steps)).generate_state(1)[0]))
         if self.steps % (80 if self.steps < 2500 else 300) == 0:
             self._balance(control)

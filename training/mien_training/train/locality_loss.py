@@ -1,4 +1,4 @@
-"""Losses that keep an edit from changing what it does not concern. Masks are hair and person, as maps."""
+"""Losses on changes outside an edit's own region. Masks are hair and person probabilities at 64 px."""
 
 import torch
 from torch import Tensor
@@ -19,13 +19,13 @@ def _contrast(image: Tensor, masks: Tensor) -> Tensor:
     return (torch.cat(energies, 1) + 2e-4).log()
 
 
-def busyness(before: Tensor, after: Tensor, masks_before: Tensor, masks_after: Tensor, counted: Tensor) -> Tensor:
-    """Without it, turned heads grow curls and earrings to please the critic."""
+def contrast_loss(before: Tensor, after: Tensor, masks_before: Tensor, masks_after: Tensor, counted: Tensor) -> Tensor:
+    """`busyness` in control.json. Without it, the adversarial loss adds curls and earrings to turned heads."""
     change = F.smooth_l1_loss(
         _contrast(after, masks_after), _contrast(before, masks_before), reduction="none", beta=0.25
     )
     return (change.mean(1) * counted).sum() / counted.sum().clamp(min=1)
 
 
-def locality(before: Tensor, after: Tensor, untouched: Tensor) -> Tensor:
+def locality_loss(before: Tensor, after: Tensor, untouched: Tensor) -> Tensor:
     return (to_map(F.smooth_l1_loss(after, before, reduction="none", beta=0.05)) * untouched).mean()

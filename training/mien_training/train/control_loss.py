@@ -1,4 +1,4 @@
-"""How far the teachers' reading of edited faces is from the parameters asked for."""
+"""Control losses: the distance between the parameters asked for and those measured on the edited faces."""
 
 import torch
 from torch import Tensor
@@ -26,29 +26,29 @@ def jitter(image: Tensor, amount: float) -> tuple[Tensor, Tensor]:
     return F.grid_sample(image, torch.stack((columns, rows), -1), padding_mode="border", align_corners=False), move
 
 
-def _limit_outliers(gradient: Tensor) -> Tensor:
+def _clip_outliers(gradient: Tensor) -> Tensor:
     gradient = gradient.nan_to_num(0, 0, 0)
     norms = gradient.square().sum((1, 2, 3), keepdim=True).sqrt()
     return gradient * (1.5 * norms.mean() / (norms + 1e-20)).clamp(max=1)
 
 
-def _guarded(image: Tensor) -> Tensor:
-    """The same image, shielded from the rare huge gradients of a confused teacher."""
+def _with_clipped_gradient(image: Tensor) -> Tensor:
+    """The same image, with each sample's gradient clipped: a teacher that fails gives a huge one."""
     view = image.view_as(image)
-    view.register_hook(_limit_outliers)
+    view.register_hook(_clip_outliers)
     return view
 
 
-def obedience(model: Model, measurer: Measurer, image: Tensor, masks: Tensor, theta: Tensor) -> Tensors:
+def control_losses(model: Model, measurer: Measurer, image: Tensor, masks: Tensor, theta: Tensor) -> Tensors:
     wanted, spread = split(theta), split(model.synthetic.spread[None])
     # Blur, noise and jitter stop the generator from fooling a teacher with faint patterns.
-    soft = F.avg_pool2d(_guarded(image), 3, 1, 1, count_include_pad=False)
+    soft = F.avg_pool2d(_with_clipped_gradient(image), 3, 1, 1, count_include_pad=False)
     moved, move = jitter(soft + 0.04 * torch.randn_like(soft), 0.025)
     points, _ = measurer.teachers.landmarks(moved)
     measured = measurer.geometry(points)
     half = FRAME / 2
     unmoved = ((points[..., :2] / half - 1) * (1 + move[:, None, :1]) + move[:, None, 1:] + 1) * half
-    measured |= measurer.colours(_guarded(image), unmoved.detach(), masks, measured["pose"].detach())
+    measured |= measurer.colours(_with_clipped_gradient(image), unmoved.detach(), masks, measured["pose"].detach())
     with mixed_precision(image.device):
         embedding = measurer.teachers.identity(moved)
 

@@ -7,7 +7,7 @@ from torch.nn import functional as F
 from ..checkpoint import Tensors
 from ..images import FRAME, to_frame
 from ..teachers.vgg import Vgg
-from .critic import judge
+from .critic import critic_logits
 from .regions import MAP, to_map
 
 
@@ -19,7 +19,7 @@ def _feature_distance(a: Tensor, b: Tensor, weight: Tensor) -> Tensor:
     return ((2 - 2 * cosine) * weight[:, 0]).mean()
 
 
-def compare(vgg: Vgg, critic: Tensors, real: Tensor, fake: Tensor, weight: Tensor) -> Tensors:
+def image_losses(vgg: Vgg, critic: Tensors, real: Tensor, fake: Tensor, weight: Tensor) -> Tensors:
     """`fake` starts with the photos' reconstructions; only the critic sees the edits after them."""
     count, real_frame, fake_frame = len(real), to_frame(real), to_frame(fake)
     _, real2, real3 = vgg(real_frame)
@@ -29,13 +29,13 @@ def compare(vgg: Vgg, critic: Tensors, real: Tensor, fake: Tensor, weight: Tenso
     if real.shape[-1] > FRAME:
         levels.append((0.2, vgg(real, 2)[1], vgg(fake[:count], 2)[1]))
 
-    on_real = judge(critic, real, real2, real3)
-    on_fake = judge(critic, fake.detach(), fake2.detach(), fake3.detach())
+    on_real = critic_logits(critic, real, real2, real3)
+    on_fake = critic_logits(critic, fake.detach(), fake2.detach(), fake3.detach())
     hinges = [(1 - r).relu().mean() + (1 + f).relu().mean() for r, f in zip(on_real, on_fake, strict=True)]
-    held_still = judge({name: value.detach() for name, value in critic.items()}, fake, fake2, fake3)
+    on_fake_frozen = critic_logits({name: value.detach() for name, value in critic.items()}, fake, fake2, fake3)
     return {
         "perceptual": torch.stack([share * _feature_distance(a, b, weight) for share, a, b in levels]).sum(),
         "pixel": (to_map((fake[:count] - real).abs()) * weight).mean(),
-        "adversarial": torch.stack([F.softplus(-logit).mean() for logit in held_still]).mean(),
+        "adversarial": torch.stack([F.softplus(-logit).mean() for logit in on_fake_frozen]).mean(),
         "critic": torch.stack(hinges).mean(),
     }

@@ -19,7 +19,7 @@ class Faces:
     latents: Tensor
 
 
-class Studio:
+class BatchRenderer:
     def __init__(self, model: Model, compiled: bool) -> None:
         self.model, self.noise = model, model.generator.fixed_noise()
         self.generate = torch.compile(model.generator.forward, dynamic=False, disable=not compiled)
@@ -28,7 +28,7 @@ class Studio:
         return Faces(photos, in_batches(lambda batch: torch.cat(self.model.encoder(batch), 1), photos))
 
     def draw(self, latents: Tensor) -> Tensor:
-        """At 256 px, which is what the judges take."""
+        """At 256 px, which is what the evaluation networks take."""
 
         def batch(rows: Tensor) -> Tensor:
             with mixed_precision(rows.device):
