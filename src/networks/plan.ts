@@ -8,6 +8,10 @@ export interface Layer extends LayerSpec {
   volume: boolean;
   /** The side of its input. */
   inputSize: number;
+  /** The rows of an input that is not square. `inputSize` and `size` are then widths. */
+  inputHeight?: number;
+  /** Stride 2. */
+  downsample?: boolean;
   /** Where its gains start in its stage's style; its shifts follow them. */
   styleOffset: number;
   /** Whether `lrelu` follows. */

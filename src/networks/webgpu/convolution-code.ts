@@ -66,8 +66,8 @@ export function convolutionCode(
   const accumulate = new Block("v");
   const load = (row: number, column: number): string => {
     const cell = declare.value(`tile * vec2(${x.advance}, ${y.advance}) + vec2(${column - pad}, ${row - pad})`);
-    const inside = declare.value(`all(vec2u(${cell}) < vec2(INPUT_SIZE))`);
-    const offset = declare.value(`select(0, ${cell}.y * INPUT_SIZE + ${cell}.x, ${inside})`);
+    const inside = declare.value(`all(vec2u(${cell}) < vec2(INPUT_WIDTH, INPUT_HEIGHT))`);
+    const offset = declare.value(`select(0, ${cell}.y * INPUT_WIDTH + ${cell}.x, ${inside})`);
     return accumulate.value(`select(Quad(), Quad(vec4f(input[plane + ${offset}]) * scale + shift), ${inside})`);
   };
   const weightsOfSlice = shape.depth.taps.length * slicesOf(layer.inputs) * products;
@@ -108,6 +108,7 @@ export function convolutionCode(
     );
   }
 
+  const inputHeight = layer.inputHeight ?? layer.inputSize;
   const depthPhases = layer.volume && layer.upsample ? 2 : 1;
   const code = template
     .replace("// DECLARE", declare.lines.join("\n"))
@@ -118,8 +119,10 @@ export function convolutionCode(
     { Real: precision },
     {
       WORKGROUP,
-      SIZE: layer.size,
-      INPUT_SIZE: layer.inputSize,
+      WIDTH: layer.size,
+      HEIGHT: (inputHeight * layer.size) / layer.inputSize,
+      INPUT_WIDTH: layer.inputSize,
+      INPUT_HEIGHT: inputHeight,
       INPUT_SLICES: slicesOf(layer.inputs),
       OUTPUT_SLICES: slicesOf(layer.outputs),
       TILE_SLICES: shape.slices,

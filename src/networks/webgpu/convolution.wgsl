@@ -18,11 +18,11 @@ var<workgroup> moments: array<array<vec4f, WORKGROUP>, 2 * TILE_SLICES>;
 
 // Returns the stored value and its square, or zeros for a cell past the edge.
 fn store(total: vec4f, x: i32, y: i32, depth: i32, slice: i32) -> mat2x4f {
-  if (x >= SIZE || y >= SIZE) { return mat2x4f(); }
+  if (x >= WIDTH || y >= HEIGHT) { return mat2x4f(); }
   var value = total + bias[slice];
-  if (NOISY) { value += noise[y * SIZE + x] * noiseStrength[slice]; }
+  if (NOISY) { value += noise[y * WIDTH + x] * noiseStrength[slice]; }
   value = max(value, value * SLOPE);
-  output[((depth * OUTPUT_SLICES + slice) * SIZE + y) * SIZE + x] = Quad(value);
+  output[((depth * OUTPUT_SLICES + slice) * HEIGHT + y) * WIDTH + x] = Quad(value);
   return mat2x4(value, value * value);
 }
 
@@ -38,7 +38,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let inputDepth = depth / DEPTH_PHASES + phase + tap - DEPTH_PAD;
     if (inputDepth < 0 || inputDepth >= INPUT_DEPTHS) { continue; }
     for (var slice = 0; slice < INPUT_SLICES; slice++) {
-      let plane = (inputDepth * INPUT_SLICES + slice) * INPUT_SIZE * INPUT_SIZE;
+      let plane = (inputDepth * INPUT_SLICES + slice) * INPUT_HEIGHT * INPUT_WIDTH;
       let w = ((firstSlice * DEPTH_PHASES + phase) * DEPTH_TAPS + tap) * INPUT_SLICES * PRODUCTS + slice * PRODUCTS;
       let scale = inputAffine[2 * slice];
       let shift = inputAffine[2 * slice + 1];

@@ -34,7 +34,10 @@ export async function step(
   return { kernel: await createKernel(device, code, [...reads, ...writes], groups), reads, writes };
 }
 
-/** Its scale and shift change nothing until an AdaIN writes them. */
+/** A scale and shift that change nothing until an AdaIN writes them. */
+export const createAffine = (resources: Resources, channels: number): GPUBuffer =>
+  resources.buffer(new Float32Array(range(slicesOf(channels)).flatMap(() => [1, 1, 1, 1, 0, 0, 0, 0])));
+
 export const createActivation = (
   resources: Resources,
   size: number,
@@ -42,7 +45,7 @@ export const createActivation = (
   channels: number,
 ): Activation => ({
   values: resources.quads(size ** (volume ? 3 : 2) * slicesOf(channels)),
-  affine: resources.buffer(new Float32Array(range(slicesOf(channels)).flatMap(() => [1, 1, 1, 1, 0, 0, 0, 0]))),
+  affine: createAffine(resources, channels),
 });
 
 interface DenseOptions {
@@ -95,7 +98,7 @@ export interface LayerSteps {
 /** `style` is the style of the layer's stage, if it has one. */
 export function layerSteps(
   resources: Resources,
-  plan: Plan,
+  plan: Pick<Plan, "slope" | "epsilon">,
   layer: Layer,
   tiling: Tiling,
   input: Activation,
@@ -106,7 +109,8 @@ export function layerSteps(
   const shape = shapeOf(layer, tiling);
   const slices = slicesOf(layer.outputs);
   const mixing = kronecker(shape.depth.taps, shape.y.taps, shape.x.taps);
-  const packed = resources.quads(slices * mixing.length * layer.inputs);
+  const paddedInputs = 4 * slicesOf(layer.inputs);
+  const packed = resources.quads(slices * mixing.length * paddedInputs);
   const mixingBuffer = resources.buffer(new Float32Array(mixing.flat()));
   const parts = shape.depths * shape.groups;
   const partials = resources.buffer(32 * slices * parts);
@@ -148,6 +152,7 @@ export function layerSteps(
       { Real: precision },
       {
         INPUTS: layer.inputs,
+        PADDED_INPUTS: paddedInputs,
         OUTPUTS: layer.outputs,
         TAPS: mixing[0].length,
         PRODUCTS: products,
@@ -155,7 +160,7 @@ export function layerSteps(
       },
     );
     const kernel = storageBuffer(device, resources.weights[`${layer.name}/kernel`].data);
-    const groups: Kernel["groups"] = [Math.ceil((layer.inputs * products) / 64), depthTaps, slices];
+    const groups: Kernel["groups"] = [Math.ceil((paddedInputs * products) / 64), depthTaps, slices];
     submit(device, [await createKernel(device, code, [kernel, mixingBuffer, packed], groups)]);
     kernel.destroy();
   };

@@ -27,7 +27,8 @@ export interface Shape {
 
 export function shapeOf(layer: Layer, tiling: Tiling): Shape {
   const [x, y] = tiling.fewest.map((fewest) => schemeFor(layer, fewest));
-  const [across, down] = [x, y].map(({ step }, axis) => Math.ceil(layer.inputSize / (step * tiling.blocks[axis])));
+  const sides = [layer.inputSize, layer.inputHeight ?? layer.inputSize];
+  const [across, down] = [x, y].map(({ step }, axis) => Math.ceil(sides[axis] / (step * tiling.blocks[axis])));
   const flat = { step: 1, taps: identity(1), inputs: identity(1), sums: [0], outputs: identity(1) };
   let { slices } = tiling;
   while (slicesOf(layer.outputs) % slices) slices--;

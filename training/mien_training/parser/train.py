@@ -18,7 +18,7 @@ from .loss import parsing_loss
 from .scenes import Scenes
 from .sources import face_photos, read_sources
 
-_MUON_RATE, _ADAM_RATE = 0.01, 0.003
+_MUON_RATE, _ADAM_RATE = 0.005, 0.002
 _WARM_UP_STEPS = 50
 _DECAY_SHARE = 0.75  # of the run, over which the rates fall to nothing
 # Until this share of the run: the side of a crop, and the crops in a batch. Small crops are cheap; the last stage
