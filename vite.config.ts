@@ -36,6 +36,14 @@ const libraryTypes = (): Plugin => ({
 /** The library, and what the `mien` command loads into batch.html. Both keep their names and exports. */
 const MODULE_ENTRIES = { mien: "src/mien.ts", commands: "cli/page/commands.ts" };
 
+/** lcms-wasm asks for its own folder only when it runs in Node, which Vite would warn of. */
+const quietLcms = (): Plugin => ({
+  name: "quiet-lcms",
+  enforce: "pre",
+  transform: (code, id) =>
+    id.endsWith("/lcms.js") ? code.replace('new URL("./"', 'new URL(/* @vite-ignore */ "./"') : undefined,
+});
+
 const POLICY = [
   "default-src 'self'",
   "script-src 'self' 'wasm-unsafe-eval'",
@@ -76,7 +84,12 @@ export default defineConfig({
         icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
       },
       workbox: {
-        globPatterns: ["*.{html,svg,txt}", "mien.js", "assets/*.{js,css,wasm,woff2}", "models/**/*.{json,webp,txt}"],
+        globPatterns: [
+          "*.{html,svg,txt}",
+          "mien.js",
+          "assets/*.{js,css,wasm,woff2}",
+          "{models,networks}/**/*.{json,webp,txt}",
+        ],
         globIgnores: ["{batch,bench}.html", "assets/{batch,bench,judge.worker}-*"],
         maximumFileSizeToCacheInBytes: 4e6,
         ignoreURLParametersMatching: [/./],
@@ -88,7 +101,7 @@ export default defineConfig({
   // lcms-wasm imports "module" only when it runs in Node.
   worker: {
     format: "es",
-    plugins: () => [checkedAssets(), collectLicences()],
+    plugins: () => [checkedAssets(), quietLcms(), collectLicences()],
     rolldownOptions: { external: "module" },
   },
   experimental: {

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
+import ExifReader from "exifreader";
 import sharp from "sharp";
-import { FACE, inAdobeRgbByExif } from "../test/files";
+import { FACE, inAdobeRgbByExif, withCredits } from "../test/files";
 import { difference, expect, fixture, pixelsOf, test } from "./support/editor";
 
 test("bad files are named for what they are, and the work stays", async ({ editor }) => {
@@ -74,9 +75,17 @@ test("files open upright and in their colours, and leave without their camera da
   for (const format of ["png", "jpeg", "webp"]) {
     const file = await editor.exportFile(`image/${format}`);
     const metadata = await sharp(file).metadata();
-    expect([metadata.format, metadata.exif, file.includes("SecretCamera")]).toEqual([format, undefined, false]);
+    expect([metadata.format, file.includes("SecretCamera")]).toEqual([format, false]);
+    expect(ExifReader.load(file, { expanded: true }).gps).toBeUndefined();
     expect(String(metadata.xmp)).toContain("digitalsourcetype/compositeWithTrainedAlgorithmicMedia");
   }
+  await editor.openPhoto(await withCredits(source()).jpeg().toBuffer());
+  expect(String((await sharp(await editor.exportFile("image/jpeg")).metadata()).exif)).toContain("Ann Lee");
+  await editor.button("Export").click();
+  await editor.page.getByLabel("No metadata").check();
+  const [saved] = await Promise.all([editor.page.waitForEvent("download"), editor.page.getByText("Save JPEG").click()]);
+  expect((await sharp(await saved.path()).metadata()).exif).toBeUndefined();
+  expect(readFileSync(await saved.path()).includes("Ann Lee")).toBe(false);
   await expect(editor.exportFile("image/tiff")).rejects.toThrow(/cannot export/);
 });
 

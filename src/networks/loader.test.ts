@@ -22,7 +22,8 @@ function serve(folder, alter = (name, bytes) => bytes) {
   });
   return asked;
 }
-const createLoader = () => new NetworkLoader(FOLDER, (spec, weights) => ({ spec, weights, dispose: vi.fn() }));
+const createLoader = () =>
+  new NetworkLoader({ folder: FOLDER }, (spec, weights) => ({ spec, weights, dispose: vi.fn() }));
 
 afterEach(() => vi.unstubAllGlobals());
 

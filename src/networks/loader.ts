@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Progress, fetchJson } from "../base/download";
+import { type FileSource, type Progress, fetchJson } from "../base/download";
 import { sum } from "../base/maths";
 import { loadOnce } from "../base/memo";
 import { type UNet, type UNetSpec, inferDimensions, unetSpec } from "./unet";
@@ -22,19 +22,18 @@ export function parseNetworks(json: unknown): Map<string, UNetSpec> {
   throw new Error(`The networks' manifest is not valid at "${v.getDotPath(result.issues[0]) ?? "its top level"}".`);
 }
 
-/** `folder` is an absolute URL that ends in a slash. */
-export const fetchNetworks = async (folder: string): Promise<Map<string, UNetSpec>> =>
+export const fetchNetworks = async ({ folder }: FileSource): Promise<Map<string, UNetSpec>> =>
   parseNetworks(await fetchJson(`${folder}networks.json`));
 
 /** Fetches each of a folder's networks when it is first asked for, and owns it from then on. */
 export class NetworkLoader {
-  private readonly specs = loadOnce(() => fetchNetworks(this.folder));
+  private readonly specs = loadOnce(() => fetchNetworks(this.source));
   private readonly loaders = new Map<string, (onProgress?: Progress) => Promise<UNet>>();
   private readonly loaded: UNet[] = [];
   private disposed = false;
 
   constructor(
-    private readonly folder: string,
+    private readonly source: FileSource,
     private readonly create: (spec: UNetSpec, weights: Weights) => UNet,
   ) {}
 
@@ -53,7 +52,7 @@ export class NetworkLoader {
   private async fetch(name: string, onProgress?: Progress): Promise<UNet> {
     const spec = (await this.specs()).get(name);
     if (!spec) throw new Error(`There is no network named "${name}".`);
-    const weights = await fetchWeights(this.folder, spec.file, onProgress);
+    const weights = await fetchWeights(this.source, spec.file, onProgress);
     this.checkOpen();
     const network = this.create(spec, weights);
     this.loaded.push(network);
