@@ -3,6 +3,7 @@ import { keepOffline } from "../base/download";
 import { fetchLatentGanFile } from "../confignet/new-face";
 import { HOW_TO_UPDATE } from "../document/versions";
 import type { Editor } from "../editor/create-editor";
+import { fetchNetworks } from "../networks/loader";
 import { locate } from "../networks/weights";
 import { FACE_NETWORK_FILES } from "../vision/network-files";
 import { pageState } from "./page-state";
@@ -41,6 +42,7 @@ async function fetchEverything({ source, status }: Editor): Promise<void> {
   await installed(registration);
   const files = [
     ...[source.manifest.files.realEncoder, await fetchLatentGanFile(source)].map((file) => locate(source, file)),
+    ...[...(await fetchNetworks(source.networks)).values()].map(({ file }) => locate(source.networks, file)),
     ...Object.values(FACE_NETWORK_FILES).flat(),
   ];
   let fetched = false;

@@ -6,19 +6,23 @@ import { latentSchema } from "./parameters";
 
 export interface ModelSource extends FileSource {
   manifest: Manifest;
+  /** Where the small networks lie, which all models share. */
+  networks: FileSource;
 }
 
-const fetchModel = async (source: FileSource): Promise<ModelSource> => ({
-  ...source,
-  manifest: parseManifest(await fetchJson(`${source.folder}model.json`)),
+const fetchModel = async (assets: FileSource, folder: string): Promise<ModelSource> => ({
+  ...assets,
+  folder,
+  networks: { ...assets, folder: `${assets.folder}networks/` },
+  manifest: parseManifest(await fetchJson(`${folder}model.json`)),
 });
 
 /** Other models than the usual one lie in folders named by their ids. Gives the usual one if there is no such folder. */
 export async function findModel(assets: FileSource, id?: string): Promise<ModelSource> {
   const folder = `${assets.folder}models/`;
-  const usual = await fetchModel({ ...assets, folder });
+  const usual = await fetchModel(assets, folder);
   if (!id || id === usual.manifest.id || !/^[0-9a-f]{8}$/.test(id)) return usual;
-  return fetchModel({ ...assets, folder: `${folder}${id}/` }).catch(() => usual);
+  return fetchModel(assets, `${folder}${id}/`).catch(() => usual);
 }
 
 export async function fetchExamples({ folder, manifest }: ModelSource): Promise<Latent[]> {

@@ -3,6 +3,7 @@ import type { Mesh } from "../base/mesh";
 import type { Parameter, Theta } from "../confignet/parameters";
 import type { Frame } from "../networks/frame";
 import type { Dial } from "./dials";
+import type { FaceState } from "./face-state";
 import type { Layers } from "./layers";
 import type { PhotoFace } from "./shared/photo-face";
 
@@ -39,6 +40,8 @@ export interface SectionSpec {
   closed?: boolean;
   looks?: { label: string; list: Look[] };
   dials?: Dial[];
+  /** A picker for any colour. Colours are red, green and blue from 0 to 1. */
+  picker?: { label: string; read(theta: Theta): number[]; write(face: FaceState, colour: number[]): Theta };
   /** Whether its two dials are also shown as a light on a sphere. */
   sphere?: boolean;
 }

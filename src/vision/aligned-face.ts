@@ -15,6 +15,8 @@ export interface AlignedFace {
   rgb: Field;
   /** How surely each place shows a person, anyone. */
   person: Field;
+  /** The parser's logits over the surround, for everyone in it. */
+  logits: Field;
   /** The deviation of the photo's noise, in 0..1. */
   grain: number;
 }

@@ -10,7 +10,7 @@ import type { Latent } from "../networks/plan";
 import { alignment } from "./align";
 import { type AlignedFace, SURROUND } from "./aligned-face";
 import { steadyLandmarks } from "./landmarker";
-import { type FaceNetworks, type Network, run } from "./networks";
+import { type AnalysisNetworks, type FaceNetworks, run } from "./networks";
 
 export interface FaceAnalysis {
   latent: Latent;
@@ -26,7 +26,7 @@ export function alignFace(networks: FaceNetworks, size: number, photo: Pyramid, 
 
 /** Aligns and encodes one of a photo's faces. */
 export async function analyseFace(
-  networks: FaceNetworks,
+  networks: AnalysisNetworks,
   encoder: RealEncoder,
   size: number,
   photo: Pyramid,
@@ -36,7 +36,7 @@ export async function analyseFace(
   const { mesh, crop } = alignFace(networks, size, photo, rough);
   return {
     latent: await encoder.encode(crop, size),
-    aligned: createAlignedFace(networks.person, photo, mesh, others),
+    aligned: await createAlignedFace(networks, photo, mesh, others),
     crop,
   };
 }
@@ -53,6 +53,7 @@ export function landmarksOfFrame(networks: FaceNetworks, frame: Frame, rough: Me
 }
 
 const PERSON_INPUT = 256;
+const PARSER_INPUT = 384;
 
 /** From how pixels on the cheeks differ from the mean of their four neighbours. */
 function measureGrain({ full: { width, height, data } }: Pyramid, mesh: Mesh): number {
@@ -69,14 +70,26 @@ function measureGrain({ full: { width, height, data } }: Pyramid, mesh: Mesh): n
 }
 
 /** `mesh` and `others` are in the photo's pixels. */
-function createAlignedFace(personNetwork: Network, photo: Pyramid, mesh: Mesh, others: Mesh[]): AlignedFace {
+async function createAlignedFace(
+  networks: AnalysisNetworks,
+  photo: Pyramid,
+  mesh: Mesh,
+  others: Mesh[],
+): Promise<AlignedFace> {
   const toPhoto = alignment(mesh);
   const toFrame = invert(toPhoto);
   const square = (size: number, edges: "reflect" | "blank"): Float32Array =>
     photo.sample(compose(scaling(SURROUND.width / size, SURROUND.x, SURROUND.y), toPhoto), size, edges);
-  const [person] = run(personNetwork, square(PERSON_INPUT, "reflect"), ["activation_10:0"]);
+  const [person] = run(networks.person, square(PERSON_INPUT, "reflect"), ["activation_10:0"]);
+  // Blank past the photo's edges, where a reflection would be more hair.
+  const parsed = await networks.parser.run(
+    square(PARSER_INPUT, "blank").map((value) => 2 * value - 1),
+    PARSER_INPUT,
+    PARSER_INPUT,
+  );
   return {
     toPhoto,
+    logits: createField(gridOver(SURROUND, SURROUND.width / parsed.width), parsed.channels, parsed.data),
     bounds: { x: 0, y: 0, width: photo.full.width, height: photo.full.height },
     mesh: transformMesh(mesh, toFrame),
     neighbours: others

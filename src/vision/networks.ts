@@ -1,5 +1,6 @@
 import { type GraphModel, loadGraphModelSync } from "@tensorflow/tfjs-converter";
 import * as tf from "@tensorflow/tfjs-core";
+import type { UNet } from "../networks/unet";
 
 export type Network = GraphModel<tf.io.IOHandlerSync>;
 
@@ -8,6 +9,10 @@ export interface FaceNetworks {
   detector: Network;
   landmarks: Network;
   person: Network;
+}
+
+export interface AnalysisNetworks extends FaceNetworks {
+  parser: UNet;
 }
 
 export const parseNetwork = (json: ArrayBuffer, weights: ArrayBuffer): Network =>

@@ -7,6 +7,7 @@ import { lookValues } from "../../edits/targets";
 import { Choices } from "../common/Choices";
 import { Section } from "../common/Section";
 import { useRestingWork, useSession } from "../hooks";
+import { ColourPicker } from "./ColourPicker";
 import { DialSlider } from "./DialSlider";
 import { LightSphere } from "./LightSphere";
 
@@ -19,11 +20,12 @@ function Looks({ label, list }: NonNullable<SectionSpec["looks"]>): ReactNode {
 }
 
 export const SimpleControls = (): ReactNode =>
-  SECTIONS.map(({ title, factors, closed, looks, dials = [], sphere }) => {
+  SECTIONS.map(({ title, factors, closed, looks, picker, dials = [], sphere }) => {
     const sliders = dials.map((dial) => <DialSlider key={dial.label} dial={dial} siblings={dials} />);
     return (
       <Section key={title} title={title} resets={factors} open={!closed}>
         {looks && <Looks {...looks} />}
+        {picker && <ColourPicker {...picker} />}
         {sphere ? <LightSphere dials={dials}>{sliders}</LightSphere> : sliders}
       </Section>
     );

@@ -12,9 +12,11 @@ import { encodeSquare } from "../../image/encode-square";
 import type { Photo } from "../../image/pixels";
 import { Pyramid } from "../../image/pyramid";
 import type { Frame } from "../../networks/frame";
+import { NetworkLoader } from "../../networks/loader";
+import { TfjsUNet } from "../../networks/tfjs/unet";
 import { type FaceAnalysis, alignFace, analyseFace, landmarksOfFrame } from "../../vision/analysis";
 import { findFaceAt, findFaces } from "../../vision/find";
-import type { FaceNetworks } from "../../vision/networks";
+import type { AnalysisNetworks, FaceNetworks } from "../../vision/networks";
 
 /** The longer side of a photo's preview is at least this. */
 const PREVIEW_SIDE = 600;
@@ -29,7 +31,10 @@ export interface AnalysisPlatform {
 export function createAnalysisService({ decode, encode, loadNetworks }: AnalysisPlatform) {
   const photos = new Map<string, Pyramid<Photo>>();
   const [loadFinders, loadEncoder] = [loadOnce(loadNetworks), loadOnce(loadRealEncoder)];
-  let networks: FaceNetworks;
+  const loadParser = loadOnce((source: FileSource) =>
+    new NetworkLoader(source, (spec, weights) => new TfjsUNet(spec, weights)).load("parser"),
+  );
+  let networks: AnalysisNetworks;
   let encoder: RealEncoder;
   let imageSize: number;
 
@@ -43,7 +48,12 @@ export function createAnalysisService({ decode, encode, loadNetworks }: Analysis
     /** Downloads what is missing. `onProgress` follows the encoder, which is most of it. */
     async load(source: ModelSource, onProgress?: Checkpoint): Promise<void> {
       const follow: Progress = (done) => void onProgress?.(done).catch(() => undefined);
-      [networks, encoder] = await Promise.all([loadFinders(source), loadEncoder(source, follow)]);
+      const [finders, parser, loaded] = await Promise.all([
+        loadFinders(source),
+        loadParser(source.networks),
+        loadEncoder(source, follow),
+      ]);
+      [networks, encoder] = [{ ...finders, parser }, loaded];
       ({ imageSize } = source.manifest);
     },
 

@@ -1,4 +1,4 @@
-import { FRAME_RECT, type Field, gridOver, scalarField } from "../../base/field";
+import { FRAME_RECT, type Field, gridOver, resample, scalarField } from "../../base/field";
 import { smoothstep } from "../../base/maths";
 import { lazy } from "../../base/memo";
 import type { Mesh } from "../../base/mesh";
@@ -6,8 +6,10 @@ import type { Model } from "../../confignet/model";
 import { type Theta, factorOf } from "../../confignet/parameters";
 import type { Frame } from "../../networks/frame";
 import type { AlignedFace } from "../../vision/aligned-face";
-import { type Head, colourReach, locateHead } from "./head";
+import { classProbabilities } from "../../vision/parsing";
+import { HEAD_GRID, type Head, colourReach, locateHead } from "./head";
 import type { Registration } from "./registration";
+import { type SceneColour, measureScene } from "./scene-colour";
 import { type SkinMesh, flowsBetween, withRings } from "./skin-mesh";
 
 /** A generated frame and where its landmarks are. */
@@ -24,6 +26,10 @@ export interface PhotoFace {
   start: Theta;
   /** Its unedited redrawing. */
   base: Drawing;
+  /** How surely each cell of `HEAD_GRID` is of each of the parser's classes, for everyone in the surround. */
+  classes(): Field;
+  /** How the photo renders colour, which all invented colour must pass through. */
+  scene(): SceneColour;
   head(): Head;
   /** Where colour may change. */
   reach(): Field;
@@ -37,6 +43,8 @@ export function createPhotoFace(
   start: Theta,
   base: Drawing,
 ): PhotoFace {
+  const classes = lazy(() => classProbabilities(aligned.logits, HEAD_GRID));
+  const scene = lazy(() => measureScene(resample(aligned.rgb, HEAD_GRID), classes()));
   const head = lazy(() => locateHead(skin, aligned, base.frame));
   const reach = lazy(() => colourReach(head()));
   const registration = lazy((): Registration => ({
@@ -46,7 +54,7 @@ export function createPhotoFace(
     reach: scalarField(reach(), (_x, _y, cell) => reach().data[cell] * head().head.data[cell]),
   }));
 
-  return { model, skin, aligned, start, base, head, reach, registration };
+  return { model, skin, aligned, start, base, classes, scene, head, reach, registration };
 }
 
 /** How far each factor is in play: 1 once any of its parameters has moved by `full`. */

@@ -1,0 +1,58 @@
+// How a photo renders colour: its exposure, white balance and saturation. Colour that an edit invents passes through
+// these, so that grey stays grey, sepia stays sepia and dim stays dim. Logs are of a colour plus `PEDESTAL`.
+import { type Field, luma, scalarField } from "../../base/field";
+import { clamp, mix, range, smoothstep, sum } from "../../base/maths";
+import { classMask } from "../../vision/parsing";
+
+export interface SceneColour {
+  /** What a white surface on this face would be, from 0 to 1. */
+  white: number;
+  /** The colour of a neutral surface, for each unit of its luma. */
+  tint: number[];
+  /** 0 for a monochrome picture, and 1 for one in ordinary colour. */
+  saturation: number;
+}
+
+export const NEUTRAL_SCENE: SceneColour = { white: 1, tint: [1, 1, 1], saturation: 1 };
+
+/** The share of places that are darker than the scene's white, and the brightest channel there in a normal photo. */
+const WHITE = { quantile: 0.995, normal: 0.8 };
+/** How far colours stray from one tint for each lightness, in levels of 1: in a monochrome photo, and in a colour one. */
+const COLOUR_SPREAD = { monochrome: 0.006, ordinary: 0.022 };
+const LIGHTNESS_BINS = 12;
+
+/** The root mean square of the colour that lightness alone does not explain. Toning a picture adds none. */
+function colourSpread({ data }: Field): number {
+  const bins = range(LIGHTNESS_BINS).map(() => ({ count: 0, red: 0, blue: 0, squares: 0 }));
+  for (let at = 0; at < data.length; at += 3) {
+    const grey = luma(data, at);
+    const [red, blue] = [data[at] - grey, data[at + 2] - grey];
+    const bin = bins[clamp(Math.floor(grey * LIGHTNESS_BINS), 0, LIGHTNESS_BINS - 1)];
+    bin.count++;
+    bin.red += red;
+    bin.blue += blue;
+    bin.squares += red * red + blue * blue;
+  }
+  return Math.sqrt(
+    Math.max(0, sum(bins.map(({ count, red, blue, squares }) => squares - (red * red + blue * blue) / (count || 1)))) /
+      (data.length / 3),
+  );
+}
+
+/** `rgb` and `classes` lie on one grid. */
+export function measureScene(rgb: Field, classes: Field): SceneColour {
+  const peaks = scalarField(rgb, (_x, _y, cell) => Math.max(...rgb.data.subarray(3 * cell, 3 * cell + 3))).data.sort();
+  const white = Math.min(1, peaks[Math.floor(WHITE.quantile * peaks.length)] / WHITE.normal);
+  const saturation = smoothstep(COLOUR_SPREAD.monochrome, COLOUR_SPREAD.ordinary, colourSpread(rgb) / white);
+  const skin = classMask(classes, "skin").data;
+  const totals = range(3).map((c) =>
+    skin.reduce((total, weight, cell) => total + weight * rgb.data[3 * cell + c], 1e-3),
+  );
+  return { white, saturation, tint: totals.map((total) => mix(total / luma(totals), 1, saturation)) };
+}
+
+/** A colour in 0..1, as it would look under ordinary light, as this photo would show it. */
+export function inScene({ white, tint, saturation }: SceneColour, colour: ArrayLike<number>): number[] {
+  const grey = luma(colour);
+  return tint.map((share, c) => white * share * mix(grey, colour[c], saturation));
+}
