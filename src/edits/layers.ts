@@ -2,6 +2,7 @@
 // paint.ts on the CPU and paint.wgsl on the GPU. The constants say where each value lies in a field's cell.
 import type { Field } from "../base/field";
 import type { Similarity } from "../base/geometry";
+import type { HairLayer } from "./hair/layer";
 
 /** `flow` leads to the place on the unturned head; where `cover` is below 1, the still photo shows through. */
 export const POSE = { flow: 0, cover: 2, channels: 3 };
@@ -15,27 +16,8 @@ export const SKIN = { flow: 0, shade: 2, channels: 3 };
  */
 export const PART = { flow: 0, photoAlpha: 2, colour: 3, generatedAlpha: 6, channels: 7 };
 
-/** `matte` holds guided-filter weights; `local` is the mean colour of the hair nearby; `strands` are drawn. */
-export const HAIR = { matte: 0, local: 4, strands: 7, channels: 8 };
-
-/**
- * `shift` is the log gain of the hair's mean colour. Around that mean, the photo's strands are scaled by `detail`, its
- * highlights are held back by `shine`, and drawn strands are added by `strands`.
- */
-export const DYE = { shift: 0, detail: 3, shine: 4, strands: 5, channels: 6 };
-
 /** Added to colours before taking logs and ratios, so that shadows' noise is not amplified. */
 export const PEDESTAL = 0.06;
-
-/** A change of hair colour. */
-export interface Dye {
-  /** A `DYE` layer. */
-  field: Field;
-  /** How each channel follows a strand's lightness, in logs. */
-  slopes: number[];
-  /** How much of a strand's own tint goes. */
-  fade: number;
-}
 
 export interface Layers {
   toPhoto: Similarity;
@@ -45,11 +27,11 @@ export interface Layers {
   parts: Field[];
   /** Log gains of red, green and blue, over the photo's own geometry. */
   gains: Field[];
-  hair?: { field: Field; dye: Dye };
+  hair?: HairLayer;
 }
 
 export const fieldsOf = ({ pose, skin, parts, gains, hair }: Layers): Field[] =>
-  [pose, skin, hair?.field, hair?.dye.field, ...parts, ...gains].filter((field) => field !== undefined);
+  [pose, skin, hair?.matte, hair?.dye, ...parts, ...gains].filter((field) => field !== undefined);
 
 /** Multiplies a `PART` layer's colours by how much they show. */
 export function premultiplied(part: Field): Field {

@@ -5,7 +5,8 @@ import { weightedBlur } from "../../base/filters";
 import { insetIn } from "../../base/geometry";
 import { clamp, mix, range, smoothstep } from "../../base/maths";
 import { type Frame, HAIR_MASK, frameField } from "../../networks/frame";
-import { DYE, type Dye, PEDESTAL } from "../layers";
+import { PEDESTAL } from "../layers";
+import { DYE } from "./layer";
 import type { HairMatte } from "./matte";
 
 /** The matte's edges and the highlights' shoulder take some of a change back. */
@@ -46,7 +47,7 @@ function drawnHair(base: Frame, frame: Frame) {
   };
 }
 
-export function measureDye(hair: HairMatte, base: Frame, frame: Frame): Dye {
+export function measureDye(hair: HairMatte, base: Frame, frame: Frame): Field {
   const { old, aim, shading } = drawnHair(base, frame);
   const own = logsOf(hair.local);
   const mean = meanOf(own, hair.amount);
@@ -86,11 +87,13 @@ export function measureDye(hair: HairMatte, base: Frame, frame: Frame): Dye {
       const wanted = target[c] + slopes[c] * shade + 0.15 * (offset[c] - lightness);
       field.data[at + DYE.shift + c] = mix(change[c], wanted - own.data[3 * cell + c], strength);
     }
+    for (let c = 0; c < 3; c++) field.data[at + DYE.slopes + c] = mix(1, slopes[c], strength);
+    field.data[at + DYE.fade] = 0.85 * strength;
     const detail = clamp(roughness / (hair.roughness[cell] + 0.005), 0.3, mostDetail) ** 0.7;
     field.data[at + DYE.detail] = mix(1, detail, strength);
     field.data[at + DYE.shine] = 2 * shine * strength;
     field.data[at + DYE.strands] =
       lifted * Math.sqrt(Math.max(0, ROUGHNESS ** 2 - (0.9 * detail * hair.roughness[cell]) ** 2));
   });
-  return { field, slopes: slopes.map((slope) => mix(1, slope, strength)), fade: 0.85 * strength };
+  return field;
 }

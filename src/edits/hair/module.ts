@@ -22,7 +22,7 @@ export const hairModule: EditModule = {
     const matte = lazy(() => findHair(aligned, head(), reach(), smoothstep(0.3, 1.2, start["beard_style.amount"])));
     const dye = memoize(({ frame }: GuideFrame) => {
       const hair = matte();
-      return hair && { field: hair.field, dye: measureDye(hair, base.frame, frame) };
+      return hair && { matte: hair.field, dye: measureDye(hair, base.frame, frame) };
     });
     return { masks: [matte], layers: (_, { hair }) => ({ hair: hair && dye(hair) }) };
   },

@@ -4,8 +4,12 @@ import type { Theta } from "../../confignet/parameters";
 import type { Field } from "../../base/field";
 import type { Similarity } from "../../base/geometry";
 import type { Pixels } from "../../image/pixels";
-import { DYE, HAIR, type Layers, PART, PEDESTAL, POSE, SKIN } from "../../edits/layers";
-import { CUBIC, MATTE_FLOOR, MATTE_GAIN, SHOULDER, SKIN_SHADOW, placeLayers } from "./paint";
+import { DYE, HAIR } from "../../edits/hair/layer";
+import { type Layers, PART, PEDESTAL, POSE, SKIN } from "../../edits/layers";
+import { DYE_CONSTANTS } from "./dye";
+import dyeCode from "./dye.wgsl?raw";
+import { SHOULDER } from "./expose";
+import { CUBIC, SKIN_SHADOW, placeLayers } from "./paint";
 import paintCode from "./paint.wgsl?raw";
 import presentCode from "./present.wgsl?raw";
 import { toneTable } from "../../edits/tone/table";
@@ -32,7 +36,10 @@ export class GpuPainter {
   static async create(device: GPUDevice, format: GPUTextureFormat): Promise<GpuPainter> {
     const module = device.createShaderModule({ code: presentCode });
     const [painting, presenting] = await Promise.all([
-      compile(device, specialise(paintCode, {}, { ...CONSTANTS, CUBIC, MATTE_FLOOR, MATTE_GAIN, SHOULDER, PEDESTAL })),
+      compile(
+        device,
+        specialise(paintCode + dyeCode, {}, { ...CONSTANTS, ...DYE_CONSTANTS, CUBIC, SHOULDER, PEDESTAL }),
+      ),
       device.createRenderPipelineAsync({
         layout: "auto",
         vertex: { module },
@@ -62,7 +69,7 @@ export class GpuPainter {
     return faces.reduce((picture, layers, turn) => {
       const { toPicture, toFrame, rect, grain } = placeLayers(layers, fromPhoto, source);
       const { pose, skin, hair, parts, gains } = layers;
-      const fields: (Field | undefined)[] = [pose, skin, hair?.field, hair?.dye.field, ...parts, ...gains];
+      const fields: (Field | undefined)[] = [pose, skin, hair?.matte, hair?.dye, ...parts, ...gains];
       const values = this.room(
         "values",
         fields.reduce((bytes, field) => bytes + (field?.data.byteLength ?? 0), 4),
@@ -75,12 +82,11 @@ export class GpuPainter {
         start += data.length;
         return [x, y, step, start - data.length, columns, rows, channels, 0];
       });
-      const { slopes = [1, 1, 1], fade = 0 } = hair?.dye ?? {};
       const job = this.fill(
         "job",
         new Float32Array([
           ...[toFrame.a, toFrame.b, toFrame.tx, toFrame.ty, toPicture.a, toPicture.b, width, height],
-          ...[rect.x, rect.y, rect.width, rect.height, ...slopes, fade, grain, parts.length, gains.length, 0],
+          ...[rect.x, rect.y, rect.width, rect.height, grain, parts.length, gains.length, 0],
           ...headers,
         ]),
       );

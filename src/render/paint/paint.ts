@@ -1,6 +1,5 @@
 // The CPU's painter. paint.wgsl is its twin on the GPU, and a test holds the two together.
-import { type Field, covers, luma, rectOf, sample } from "../../base/field";
-import { guidedValue } from "../../base/filters";
+import { type Field, covers, rectOf, sample } from "../../base/field";
 import {
   type Rect,
   type Similarity,
@@ -13,15 +12,14 @@ import {
   transformRect,
 } from "../../base/geometry";
 import { clamp } from "../../base/maths";
-import { DYE, type Dye, HAIR, type Layers, PART, PEDESTAL, POSE, SKIN, fieldsOf } from "../../edits/layers";
+import { type Layers, PART, POSE, SKIN, fieldsOf } from "../../edits/layers";
 import { noise } from "../../edits/shared/noise";
 import { type Pixels, cropPixels, pastePixels } from "../../image/pixels";
+import { dyeHair } from "./dye";
+import { expose } from "./expose";
 
 /** Keys' cubic at its sharper setting, which loses no fine texture at half-pixel offsets. */
 export const CUBIC = -0.75;
-export const SHOULDER = 0.7;
-/** A fitted matte is never quite 0 or 1. */
-export const [MATTE_GAIN, MATTE_FLOOR] = [1.17, 0.04];
 /** Red travels farthest through skin, so its shadows are warm. */
 export const SKIN_SHADOW = [0.8, 1.06, 1.2];
 
@@ -73,44 +71,6 @@ function blendIn({ width, height, words }: Words, x: number, y: number, share: n
   colour[3] += (a / 255 - colour[3]) * share;
 }
 
-/** Multiplies by a gain. Brightening slows near white, as on film, so that highlights keep their texture. */
-function expose(value: number, logGain: number): number {
-  const gained = (value + PEDESTAL) * Math.exp(logGain) - PEDESTAL;
-  const knee = Math.max(value, SHOULDER);
-  return gained <= knee ? gained : knee + ((gained - knee) * (1.001 - knee)) / Math.abs(1.001 - 2 * knee + gained);
-}
-
-const [strand, logs, recipe] = [new Float64Array(3), new Float64Array(3), new Float32Array(DYE.channels)];
-
-/** Dyes only the hair's share of a pixel: multiplying the background behind a wisp is what makes halos. */
-function dyeHair(colour: Float64Array, cell: Float32Array, dye: Dye, x: number, y: number): void {
-  const matte = clamp(MATTE_GAIN * guidedValue(cell, HAIR.matte, colour, 0) - MATTE_FLOOR, 0, 1);
-  if (!matte) return;
-  sample(dye.field, x, y, recipe);
-  for (let c = 0; c < 3; c++) {
-    const local = cell[HAIR.local + c] + PEDESTAL;
-    strand[c] = local + (colour[c] + PEDESTAL - local) * matte * matte;
-    logs[c] = Math.log(strand[c] / local);
-  }
-  const fine = luma(logs);
-  const shine = recipe[DYE.shine];
-  let held = fine * recipe[DYE.detail];
-  // A highlight is the lamp's reflection, which a lighter dye neither multiplies nor dims.
-  if (shine * held > 1e-3) held = Math.log(1 + shine * held) / shine;
-  held += Math.min(1, shine) * Math.max(0, fine - luma(recipe, DYE.shift) - held);
-  held += recipe[DYE.strands] * cell[HAIR.strands];
-  for (let c = 0; c < 3; c++) {
-    const gain = recipe[DYE.shift + c] + held * dye.slopes[c] - fine - dye.fade * (logs[c] - fine);
-    const dyed = expose(strand[c] - PEDESTAL, gain);
-    // A mix of hair and something else cannot end up lighter or darker than both.
-    colour[c] = clamp(
-      colour[c] + matte * (dyed + PEDESTAL - strand[c]),
-      Math.min(colour[c], dyed),
-      Math.max(colour[c], dyed),
-    );
-  }
-}
-
 /** How layers lie on a picture that `fromPhoto` takes the photo to. */
 export function placeLayers(layers: Layers, fromPhoto: Similarity, picture: { width: number; height: number }) {
   const toPicture = compose(layers.toPhoto, fromPhoto);
@@ -139,7 +99,7 @@ export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): v
   const source: Words = { width: picture.width, height: picture.height, words: new Int32Array(picture.data.buffer) };
   const [turned, cell, colour, gain] = [
     new Float32Array(POSE.channels),
-    new Float32Array(Math.max(PART.channels, HAIR.channels)),
+    new Float32Array(PART.channels),
     new Float64Array(4),
     new Float64Array(3),
   ];
@@ -172,12 +132,7 @@ export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): v
       colour[3] = data[at + 3] / 255;
       for (let c = 0; c < 3; c++) colour[c] = (data[at + c] / 255) * colour[3];
       if (changed) blendIn(source, x + a * s - b * t, y + b * s + a * t, cover, colour);
-      if (hair && look(hair.field, frameX + s, frameY + t, cell) && cell[HAIR.matte + 3] !== 0 && colour[3] > 0) {
-        changed = true;
-        for (let c = 0; c < 3; c++) colour[c] = clamp(colour[c] / colour[3], 0, 1);
-        dyeHair(colour, cell, hair.dye, frameX + s, frameY + t);
-        for (let c = 0; c < 3; c++) colour[c] *= colour[3];
-      }
+      if (hair && dyeHair(colour, hair, frameX + s, frameY + t)) changed = true;
 
       for (let i = 0; i < parts.length; i++) {
         const part = parts[i];

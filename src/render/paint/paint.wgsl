@@ -8,8 +8,6 @@ struct Job {
   turn: vec2f,
   size: vec2f,
   rect: vec4f,
-  dyeSlopes: vec3f,
-  fade: f32,
   grain: f32,
   parts: f32,
   gains: f32,
@@ -17,8 +15,6 @@ struct Job {
   // Pose, skin, hair and dye, then the parts, then the gains. A missing field has no size.
   fields: array<Field>,
 }
-
-const LUMA = vec3(0.3, 0.59, 0.11);
 
 @group(0) @binding(0) var<storage> job: Job;
 @group(0) @binding(1) var<storage> values: array<f32>;
@@ -86,24 +82,6 @@ fn noise(pixel: vec2u) -> f32 {
   hash = (hash ^ (hash >> 15)) * 0x2c1b3c6d;
   hash ^= hash >> 13;
   return f32((hash & 255) + ((hash >> 8) & 255) + ((hash >> 16) & 255)) / 128 - 3;
-}
-
-fn dyeHair(colour: vec3f, hair: Field, dye: Field, place: vec2f) -> vec3f {
-  let guided = dot(triple(hair, place, HAIR_matte), colour) + value(hair, place, HAIR_matte + 3);
-  let matte = saturate(MATTE_GAIN * guided - MATTE_FLOOR);
-  if (matte == 0) { return colour; }
-  let local = triple(hair, place, HAIR_local);
-  let strand = mix(local, colour, matte * matte);
-  let logs = log((strand + PEDESTAL) / (local + PEDESTAL));
-  let fine = dot(logs, LUMA);
-  let shift = triple(dye, place, DYE_shift);
-  let shine = value(dye, place, DYE_shine);
-  var held = fine * value(dye, place, DYE_detail);
-  if (shine * held > 1e-3) { held = log(1 + shine * held) / shine; }
-  held += min(1, shine) * max(0, fine - dot(shift, LUMA) - held);
-  held += value(dye, place, DYE_strands) * value(hair, place, HAIR_strands);
-  let dyed = expose(strand, shift + held * job.dyeSlopes - fine - job.fade * (logs - fine));
-  return clamp(colour + matte * (dyed - strand), min(colour, dyed), max(colour, dyed));
 }
 
 @compute @workgroup_size(8, 8)
