@@ -6,6 +6,7 @@ import { range } from "../base/maths";
 import type { Model } from "../confignet/model";
 import { bounded, latentSchema, thetaSchema } from "../confignet/parameters";
 import { parametersOf } from "../edits/catalogue";
+import { strokeSchema } from "../edits/hair/brush";
 import { targetsSchema } from "../edits/targets";
 import { withValues } from "./values";
 import { fromNewerVersion } from "./versions";
@@ -42,6 +43,7 @@ const recordSchema = (model: Model) =>
         start: thetaSchema,
         changed: thetaSchema,
         targets: v.optional(targetsSchema, {}),
+        hairStrokes: v.optional(v.array(strokeSchema)),
         refinement: v.optional(
           v.object({
             id: v.optional(v.string()),
@@ -138,13 +140,14 @@ export function fromRecord(model: Model, stored: unknown, files: Map<string, Blo
     selected,
     picture: {},
   };
-  for (const { index, id, origin, start, changed, targets, refinement } of faces) {
+  for (const { index, id, origin, start, changed, targets, refinement, hairStrokes } of faces) {
     const face: Face = {
       id,
       origin,
       start: withDefaults(pick(start, [...parametersOf(model).keys()])),
       changed: {},
       targets: {},
+      ...(hairStrokes && { hairStrokes }),
     };
     if (refinement)
       face.refinement = { ...refinement, id: refinement.id ?? id, data: file(refinementFileName(refinement.id ?? id)) };

@@ -5,6 +5,7 @@ import { type Theta, isEmpty } from "../confignet/parameters";
 import { recoverTheta } from "../confignet/recover";
 import type { Refinement } from "../confignet/refinement";
 import { OWN_PARAMETERS } from "../edits/catalogue";
+import type { Stroke } from "../edits/hair/brush";
 import type { Targets } from "../edits/targets";
 import type { Latent } from "../networks/plan";
 
@@ -17,6 +18,8 @@ export interface Face {
   changed: Theta;
   targets: Targets;
   refinement?: Refinement;
+  /** Corrections to its hair's mask. They belong to this photo, so no link or preset holds them. */
+  hairStrokes?: Stroke[];
 }
 
 export interface WorkPhoto {

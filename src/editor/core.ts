@@ -18,6 +18,8 @@ export interface Session {
   slow: boolean;
   /** Whether a photo gives way to the generator's picture of the selected face. */
   generatorView: boolean;
+  /** Whether the screen shows the hair's mask, for the brush. */
+  brushing?: boolean;
   view?: View;
   /** A photo in which no face was found, for the user to point at one. */
   faceless?: { file: Blob; preview: Blob; width: number; height: number };

@@ -18,6 +18,7 @@ import type { Core, Session } from "./core";
 import { createDrawing } from "./drawing";
 import { createEditing } from "./editing";
 import { createFaces } from "./faces";
+import { createHairBrush } from "./hair-brush";
 import { createOpening } from "./opening";
 import { PhotoCache } from "./photo-cache";
 import type { EditorOptions, ExportOptions } from "./public-types";
@@ -97,6 +98,7 @@ export async function createEditor(options: CoreOptions) {
     ...createOpening(core, drawing),
     ...createFaces(core, drawing),
     ...createEditing(core),
+    ...createHairBrush(core),
     ...createSampling(core, drawing),
     ...createBatch(core, drawing),
 

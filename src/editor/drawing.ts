@@ -8,7 +8,7 @@ import type { Frame } from "../networks/frame";
 import type { Latent } from "../networks/plan";
 import { type Picture, type Scene, type View, fittedView } from "../render/scene";
 import type { Core } from "./core";
-import { sceneOf } from "./scenes";
+import { sceneOf, withHairMask } from "./scenes";
 import type { RenderApi } from "./workers/render-service";
 
 /** Until the page has laid a photo out, it is drawn to fit a box of this size. */
@@ -38,12 +38,12 @@ export function createDrawing({ doc, session, status, workers, photos, work }: C
       while (stale) {
         stale = false;
         const dragging = doc.store.getState().gesture !== undefined;
-        const { generatorView, view = firstView(work()) } = session.getState();
-        await render(work(), generatorView, (api, scene) => api.show({ scene, view, dragging })).catch(
-          (error: unknown) => {
-            if (!stale) throw error;
-          },
-        );
+        const { generatorView, brushing, view = firstView(work()) } = session.getState();
+        await render(work(), generatorView, (api, scene) =>
+          api.show({ scene: brushing ? withHairMask(scene) : scene, view, dragging }),
+        ).catch((error: unknown) => {
+          if (!stale) throw error;
+        });
       }
     } finally {
       sending = undefined;
@@ -80,7 +80,9 @@ export function createDrawing({ doc, session, status, workers, photos, work }: C
 
   doc.store.subscribe((now, before) => now.work !== before.work && redraw());
   session.subscribe(
-    (now, before) => (now.generatorView !== before.generatorView || now.view !== before.view) && redraw(),
+    (now, before) =>
+      (now.generatorView !== before.generatorView || now.view !== before.view || now.brushing !== before.brushing) &&
+      redraw(),
   );
   workers.onRendererCrash = redraw;
 

@@ -6,8 +6,15 @@ import type { Scene, SceneFace } from "../render/scene";
 export const keyOf = ({ id, refinement }: Face): string => (refinement ? `${id}/${refinement.id}` : id);
 
 export function sceneFace(face: Face): SceneFace {
-  const { origin, start, changed, refinement } = face;
-  return { key: keyOf(face), origin: refinement ? { ...origin, z: refinement.z } : origin, start, changed, refinement };
+  const { origin, start, changed, refinement, hairStrokes: strokes } = face;
+  return {
+    key: keyOf(face),
+    origin: refinement ? { ...origin, z: refinement.z } : origin,
+    start,
+    changed,
+    refinement,
+    brush: { strokes },
+  };
 }
 
 export function sceneOf(work: Work, generatorView = false): Scene {
@@ -16,4 +23,9 @@ export function sceneOf(work: Work, generatorView = false): Scene {
   if (!photo || generatorView) return { faces: [sceneFace(selected)], tone };
   const others = work.faces.flatMap((face) => (face && face !== selected && !isEmpty(face.changed) ? [face] : []));
   return { photoId: photo.id, faces: [selected, ...others].map(sceneFace), tone };
+}
+
+/** The selected face's hair mask, on the photo as it was taken: strokes are placed on the hair before it moves. */
+export function withHairMask({ photoId, faces: [face], tone }: Scene): Scene {
+  return { photoId, faces: [{ ...face, changed: {}, brush: { ...face.brush, tinted: true } }], tone };
 }

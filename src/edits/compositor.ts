@@ -3,6 +3,7 @@ import { uniq } from "es-toolkit";
 import { transformMesh } from "../base/geometry";
 import type { Mesh } from "../base/mesh";
 import { type Theta, isEmpty } from "../confignet/parameters";
+import type { HairBrush } from "./hair/brush";
 import type { Layers } from "./layers";
 import type { GuideFrames } from "./module";
 import { MODULES } from "./modules";
@@ -28,11 +29,11 @@ export function createCompositor(face: PhotoFace) {
         aligned.toPhoto,
       ),
 
-    layers(changed: Theta, frames: GuideFrames): Layers {
+    layers(changed: Theta, frames: GuideFrames, brush: HairBrush = {}): Layers {
       let all: Layers = { toPhoto: aligned.toPhoto, grain: aligned.grain, parts: [], gains: [] };
       let { mesh } = aligned;
       for (const edit of edits) {
-        const { parts = [], gains = [], ...single } = edit.layers(changed, frames, mesh);
+        const { parts = [], gains = [], ...single } = edit.layers(changed, frames, mesh, brush);
         all = { ...all, ...single, parts: [...all.parts, ...parts], gains: [...all.gains, ...gains] };
         mesh = edit.moveLandmarks?.(mesh, changed) ?? mesh;
       }

@@ -4,8 +4,9 @@ import type { Parameter, Theta } from "../confignet/parameters";
 import type { Frame } from "../networks/frame";
 import type { Dial } from "./dials";
 import type { FaceState } from "./face-state";
+import type { HairBrush } from "./hair/brush";
 import type { Layers } from "./layers";
-import type { PhotoFace } from "./shared/photo-face";
+import type { Drawing, PhotoFace } from "./shared/photo-face";
 
 /** A slider's label, and its range where that is not the parameter's natural one. */
 export type SliderSpec = [label: string, low?: number, high?: number];
@@ -61,7 +62,16 @@ export interface PhotoEdit {
   /** Where it takes the landmarks, in the aligned frame. `mesh` must not be changed. */
   moveLandmarks?(mesh: Mesh, changed: Theta): Mesh;
   /** `frames` may be missing or behind `changed`, in a preview. `mesh` is as the modules before it left it. */
-  layers(changed: Theta, frames: GuideFrames, mesh: Mesh): Partial<Layers>;
+  layers(changed: Theta, frames: GuideFrames, mesh: Mesh, brush: HairBrush): Partial<Layers>;
+}
+
+/** One module at work on the generator's own picture of a face, for its parameters that the generator does not read. */
+export interface GeneratedEdit {
+  /** The changes that the generator is to draw. */
+  drawn(changed: Theta): Theta;
+  /** Whether it has layers for these changes. The frame must then be read back from a GPU. */
+  readsFrame(changed: Theta): boolean;
+  layers(changed: Theta, drawing: Drawing): Partial<Layers>;
 }
 
 export interface EditModule {
@@ -76,6 +86,7 @@ export interface EditModule {
   guides?(start: Theta, changed: Theta): Record<string, Theta>;
   /** Absent if it cannot show on a photo, or if it is `wholePicture`. */
   inPhoto?(face: PhotoFace): PhotoEdit;
+  onGenerated?(start: Theta): GeneratedEdit;
   /** Whether its factors belong to the picture and not to a face. */
   wholePicture?: boolean;
 }

@@ -2,6 +2,7 @@ import { isEqual } from "es-toolkit";
 import { compose, scaling, transformMesh } from "../base/geometry";
 import { EYES } from "../base/landmarks";
 import { sum } from "../base/maths";
+import { memoize } from "../base/memo";
 import { FRAME, type Mesh } from "../base/mesh";
 import { editLatent } from "../confignet/edit-latent";
 import type { Model } from "../confignet/model";
@@ -9,7 +10,8 @@ import { type Theta, filterTheta } from "../confignet/parameters";
 import { changesForSide } from "../confignet/sides";
 import { type Compositor, guidesFor } from "../edits/compositor";
 import type { Layers } from "../edits/layers";
-import type { GuideFrame, GuideFrames } from "../edits/module";
+import type { GeneratedEdit, GuideFrame, GuideFrames } from "../edits/module";
+import { MODULES } from "../edits/modules";
 import type { SkinMesh } from "../edits/shared/skin-mesh";
 import type { Latent } from "../networks/plan";
 import type { GeneratorRunner } from "./backend/runner";
@@ -23,13 +25,17 @@ export class FaceRenderer {
   compositor?: Compositor;
   private base?: GuideFrame;
   private readonly caches = new Map<string, FrameCache>();
+  private readonly edits: GeneratedEdit[];
+  private readonly meshOf = memoize(({ changed }: GuideFrame) => this.mesh(changed));
 
   constructor(
     private readonly model: Model,
     private readonly skin: SkinMesh,
     private readonly runner: Pick<GeneratorRunner, "draw">,
     private readonly face: Omit<SceneFace, "changed">,
-  ) {}
+  ) {
+    this.edits = MODULES.flatMap(({ onGenerated }) => onGenerated?.(face.start) ?? []);
+  }
 
   latent(changed: Theta): Latent {
     return editLatent(this.model.encoders, this.face.origin, this.face.start, changed);
@@ -39,7 +45,10 @@ export class FaceRenderer {
   needs(changed: Theta, inPhoto: boolean): [string, Theta][] {
     const { start } = this.face;
     if (inPhoto) return guidesFor(start, changed);
-    const drawn = filterTheta(changed, (id) => this.model.parameters.has(id));
+    const drawn = filterTheta(
+      this.edits.reduce((all, edit) => edit.drawn(all), changed),
+      (id) => this.model.parameters.has(id),
+    );
     const distance = (theta: Theta): number =>
       sum(Object.entries(theta).map(([id, value]) => Math.abs(value - start[id])));
     // The side that changes less leaves the rest of the face nearer to how it was.
@@ -84,6 +93,11 @@ export class FaceRenderer {
     return this.needs(changed, inPhoto).every(([purpose, wanted]) => this.known(purpose, wanted));
   }
 
+  /** Whether `generatedLayers` needs the generator's picture itself. */
+  readsFrame(changed: Theta): boolean {
+    return this.edits.some((edit) => edit.readsFrame(changed));
+  }
+
   /** Layers over the generator's picture `frames.face`; without it, over the true frame for `changed`. */
   generatedLayers(changed: Theta, frames: GuideFrames): Layers {
     const { face } = frames;
@@ -92,6 +106,10 @@ export class FaceRenderer {
     if (changed["pose.roll"]) layers.pose = rollLayer(changed["pose.roll"]);
     if (face && !isEqual(face.changed, wanted))
       layers.skin = previewLayer(this.skin, this.mesh(face.changed), this.mesh(wanted));
+    for (const edit of this.edits) {
+      if (face && edit.readsFrame(changed))
+        Object.assign(layers, edit.layers(changed, { frame: face.frame, mesh: this.meshOf(face) }));
+    }
     for (const eye of EYES) {
       const own = frames[`eye${eye.side}`];
       if (own) layers.parts.push(eyeSwapLayer(eye, own.frame, this.mesh(own.changed), this.mesh(wanted)));

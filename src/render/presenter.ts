@@ -52,9 +52,9 @@ export class Presenter {
     const [face] = scene.faces;
     const faceRenderer = renderer.faceRenderer(face);
     const needs = faceRenderer.needs(face.changed, false);
+    if (scene.photoId !== undefined || needs.length > 1 || faceRenderer.readsFrame(face.changed)) return undefined;
     // A slow GPU reads its frames back after all, to have something to preview from.
-    if (scene.photoId !== undefined || needs.length > 1 || !renderer.runner.hasGpu || renderer.runner.slow)
-      return undefined;
+    if (!renderer.runner.hasGpu || renderer.runner.slow) return undefined;
     const layers = [faceRenderer.generatedLayers(face.changed, {})].filter((each) => fieldsOf(each).length);
     const { imageSize: size } = renderer.model.manifest;
     const bitmap = await renderer.runner.onGpu((gpu) => {

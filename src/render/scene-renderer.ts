@@ -125,7 +125,7 @@ export class SceneRenderer {
       ? this.crop(pyramid, view.rect, view.scale, LONGEST_FLOW * zoom)
       : { pixels: pyramid.full, fromPhoto: IDENTITY, rect: whole };
     const layers = faces.flatMap(
-      (face, i) => this.faceRenderer(face).compositor?.layers(face.changed, frames[i]) ?? [],
+      (face, i) => this.faceRenderer(face).compositor?.layers(face.changed, frames[i], face.brush) ?? [],
     );
     // Left to right, so that the picture does not depend on which face is selected.
     return { crop, colorSpace, layers: wanted(layers).sort((a, b) => a.toPhoto.tx - b.toPhoto.tx) };

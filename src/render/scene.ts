@@ -2,6 +2,7 @@ import type { Rect } from "../base/geometry";
 import type { Mesh } from "../base/mesh";
 import type { Theta } from "../confignet/parameters";
 import type { Refinement } from "../confignet/refinement";
+import type { HairBrush } from "../edits/hair/brush";
 import type { SourceType } from "../image/provenance";
 import type { Latent } from "../networks/plan";
 
@@ -12,6 +13,7 @@ export interface SceneFace {
   start: Theta;
   changed: Theta;
   refinement?: Refinement;
+  brush?: HairBrush;
 }
 
 /** Everything that decides a picture. Without a photo, it is the generator's picture of the first face. */

@@ -1,5 +1,6 @@
 import {
   Bot,
+  Brush,
   Columns2,
   Eye,
   Maximize,
@@ -19,6 +20,7 @@ export interface Modes {
   holding: boolean;
   split: boolean;
   pointing: boolean;
+  brushing: boolean;
 }
 
 interface Props {
@@ -45,7 +47,14 @@ function PhotoTools({ modes, setModes }: Pick<Props, "modes" | "setModes">): Rea
         label="Point at a missed face"
         aria-pressed={modes.pointing}
         disabled={generatorView}
-        onClick={() => setModes({ pointing: !modes.pointing })}
+        onClick={() => setModes({ pointing: !modes.pointing, brushing: false })}
+      />
+      <IconButton
+        icon={Brush}
+        label="Brush the hair’s mask"
+        aria-pressed={modes.brushing}
+        disabled={generatorView}
+        onClick={() => setModes({ brushing: !modes.brushing, pointing: false })}
       />
       {removable && (
         <IconButton

@@ -1,7 +1,16 @@
 import { isEqual } from "es-toolkit";
-import { type KeyboardEvent, type ReactNode, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import type { Point } from "../../base/geometry";
 import { clamp } from "../../base/maths";
+import { changedOf } from "../../document/work";
 import { boxOf } from "../../vision/box";
 import { useDocument, useEditor, useSession, useWork } from "../hooks";
 import {
@@ -17,10 +26,12 @@ import {
   zoomed,
 } from "./camera";
 import { FaceMarks } from "./FaceMarks";
+import { BrushMark, BrushOptions } from "./HairBrush";
 import { Handles } from "./Handles";
 import { Original } from "./Original";
 import { PictureCanvas } from "./PictureCanvas";
 import { type Modes, Toolbar } from "./Toolbar";
+import { useBrush } from "./useBrush";
 import { pointUnder, usePointer } from "./usePointer";
 
 const PAN_KEYS: Partial<Record<string, Point>> = {
@@ -34,6 +45,7 @@ const PAN_KEYS: Partial<Record<string, Point>> = {
 export function Viewer(): ReactNode {
   const {
     model,
+    doc,
     session,
     status,
     workers: { pictures },
@@ -49,7 +61,7 @@ export function Viewer(): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const [stage, setStage] = useState<Size>({ width: 1, height: 1 });
   const [wanted, setWanted] = useState<Camera>();
-  const [modes, setAllModes] = useState<Modes>({ holding: false, split: false, pointing: false });
+  const [modes, setAllModes] = useState<Modes>({ holding: false, split: false, pointing: false, brushing: false });
   const [divide, setDivide] = useState(0.5);
   const setModes = (change: Partial<Modes>): void => setAllModes((all) => ({ ...all, ...change }));
   const [firstMeshes] = useState(photo?.meshes ?? []);
@@ -60,7 +72,22 @@ export function Viewer(): ReactNode {
     setModes({ pointing: false });
     status.attempt(() => pointAtFace(place));
   };
-  const pointer = usePointer(camera, move, modes.pointing ? point : undefined);
+  const brush = useBrush(camera.zoom);
+  const pointer = usePointer(camera, move, modes.pointing ? point : undefined, modes.brushing ? brush : undefined);
+
+  useEffect(() => {
+    if (!modes.brushing) return;
+    session.setState({ brushing: true });
+    // The mask hides every edit, so moving a control puts the brush down.
+    const stop = doc.store.subscribe(({ work }, { work: before }) => {
+      if (work && before && work.selected === before.selected && !isEqual(changedOf(work), changedOf(before)))
+        setAllModes((all) => ({ ...all, brushing: false }));
+    });
+    return () => {
+      stop();
+      session.setState({ brushing: false });
+    };
+  }, [modes.brushing, session, doc]);
 
   const onWheel = useEffectEvent((event: WheelEvent) => {
     event.preventDefault();
@@ -114,6 +141,11 @@ export function Viewer(): ReactNode {
     if (event.target !== event.currentTarget) return;
     if (by) move((last) => panned(last, ...by));
     if (event.key === "Enter" && modes.pointing) point(camera.centre);
+    if (event.key === "Enter" && modes.brushing) {
+      brush.begin(camera.centre);
+      brush.finish();
+    }
+    if (event.key === "Escape") setModes({ brushing: false });
   }
 
   const shared = { size, photoId: photo?.id };
@@ -125,7 +157,7 @@ export function Viewer(): ReactNode {
         role="group"
         aria-label="Picture. Arrow keys pan."
         tabIndex={0}
-        data-pointing={modes.pointing}
+        data-pointing={modes.pointing || modes.brushing}
         data-quiet={dragging || modes.holding || modes.split}
         onKeyDown={onKeyDown}
         {...pointer}
@@ -139,7 +171,7 @@ export function Viewer(): ReactNode {
             <Original share={modes.holding ? 1 : (view.rect.x + divide * view.rect.width) / width} {...shared} />
           )}
           {photo && photo.meshes.length > 1 && <FaceMarks meshes={photo.meshes} size={size} />}
-          <Handles zoom={zoom} {...shared} />
+          {modes.brushing ? <BrushMark brush={brush} size={size} /> : <Handles zoom={zoom} {...shared} />}
           {modes.split && (
             <div className="divider" style={placeRect(view.rect, size)}>
               <input
@@ -160,6 +192,7 @@ export function Viewer(): ReactNode {
           </p>
         )}
       </div>
+      {modes.brushing && <BrushOptions brush={brush} />}
       <Toolbar
         {...{ modes, zoom, showFace }}
         setModes={changeModes}

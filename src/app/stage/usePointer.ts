@@ -5,6 +5,7 @@ import { alignment } from "../../vision/align";
 import { useEditor, useEdits } from "../hooks";
 import { type Camera, panned, zoomed } from "./camera";
 import { handleAt } from "./Handles";
+import type { Brush } from "./useBrush";
 
 /** The picture's point under a place on the screen. */
 export function pointUnder(stage: Element, { centre, zoom }: Camera, [x, y]: Point): Point {
@@ -14,11 +15,18 @@ export function pointUnder(stage: Element, { centre, zoom }: Camera, [x, y]: Poi
 
 const placeOf = ({ clientX, clientY }: PointerEvent): Point => [clientX, clientY];
 
-/** One pointer drags the face, or pans beside it; two pinch. `onPoint` takes the next press instead. */
+/** The `button` of a pen's eraser. */
+const PEN_ERASER = 5;
+
+/**
+ * One pointer drags the face, or pans beside it; two pinch. `onPoint` takes the next press instead. With `brush`, one
+ * pointer paints.
+ */
 export function usePointer(
   camera: Camera,
   move: (change: (camera: Camera) => Camera) => void,
   onPoint?: (point: Point) => void,
+  brush?: Brush,
 ) {
   const editor = useEditor();
   const { pictures } = editor.workers;
@@ -28,6 +36,10 @@ export function usePointer(
   const pointOf = (event: PointerEvent): Point => pointUnder(event.currentTarget, camera, placeOf(event));
 
   function grab(event: PointerEvent): typeof drag.current {
+    if (brush) {
+      brush.begin(pointOf(event), event.button === PEN_ERASER);
+      return brush.extend;
+    }
     const landmarks = pictures.getState().picture?.landmarks;
     const handle = landmarks && handleAt(landmarks, pointOf(event), camera.zoom);
     // While another face is being read, the handles are still those of the face before.
@@ -43,13 +55,16 @@ export function usePointer(
     };
   }
 
-  const lift = ({ pointerId }: PointerEvent): void => void pointers.current.delete(pointerId);
   return {
     onPointerDown(event: PointerEvent<HTMLElement>): void {
-      if (event.button || (event.target as Element).closest("input, button[aria-pressed=false]")) return;
+      const pressed = !event.button || (brush && event.button === PEN_ERASER);
+      // The brush goes over other faces' marks, which hair often lies under.
+      if (!pressed || (event.target as Element).closest(brush ? "input" : "input, button[aria-pressed=false]")) return;
       if (onPoint) return onPoint(pointOf(event));
       event.currentTarget.setPointerCapture(event.pointerId);
       pointers.current.set(event.pointerId, placeOf(event));
+      // A second finger makes it a pinch.
+      brush?.cancel();
       drag.current = pointers.current.size === 1 ? grab(event) : undefined;
       // A finger does not hover, so its first touch shows the handles.
       event.currentTarget.dataset.overFace = String(drag.current !== undefined);
@@ -57,6 +72,7 @@ export function usePointer(
 
     onPointerMove(event: PointerEvent<HTMLElement>): void {
       const stage = event.currentTarget;
+      brush?.setHover(pointOf(event));
       if (!pointers.current.has(event.pointerId)) {
         const landmarks = pictures.getState().picture?.landmarks;
         stage.dataset.overFace = String(Boolean(landmarks && handleAt(landmarks, pointOf(event), camera.zoom)));
@@ -71,7 +87,14 @@ export function usePointer(
         panned(zoomed(current, factor, pointUnder(stage, current, from)), to[0] - from[0], to[1] - from[1]),
       );
     },
-    onPointerUp: lift,
-    onPointerCancel: lift,
+    onPointerUp({ pointerId }: PointerEvent): void {
+      pointers.current.delete(pointerId);
+      brush?.finish();
+    },
+    onPointerCancel({ pointerId }: PointerEvent): void {
+      pointers.current.delete(pointerId);
+      brush?.cancel();
+    },
+    onPointerLeave: (): void => brush?.setHover(undefined),
   };
 }

@@ -1,6 +1,7 @@
 // Drawn hairs, for where the photo has none to show: a new beard, or black hair that is lightened.
-import { type Field, createField } from "../../base/field";
+import { type Field, createField, gridOver, rectOf } from "../../base/field";
 import { blur } from "../../base/filters";
+import { smoothstep } from "../../base/maths";
 import { noise } from "./noise";
 
 /** The way that lines run at each cell, as a unit vector, from the structure tensor of `lightness`. */
@@ -51,4 +52,24 @@ export function lineIntegralNoise(ways: Field, length: number, wanted?: Float32A
     }
   }
   return combed;
+}
+
+/** A lock's width in cells of `ways`, and its length each way in widths. */
+const LOCK = { width: 3, length: 18 };
+
+/** Bundles of hair along `ways`: from −0.5 between them to 1.5 on the fullest, on a coarser grid. */
+export function lockNoise(ways: Field): Field {
+  const coarse = createField(gridOver(rectOf(ways), LOCK.width * ways.step), 2);
+  // Picked and not interpolated, as opposite vectors are the same direction.
+  for (let cell = 0; cell < coarse.columns * coarse.rows; cell++) {
+    const x = Math.min(ways.columns - 1, LOCK.width * (cell % coarse.columns) + 1),
+      y = Math.min(ways.rows - 1, LOCK.width * Math.floor(cell / coarse.columns) + 1);
+    for (const axis of [0, 1]) coarse.data[2 * cell + axis] = ways.data[2 * (y * ways.columns + x) + axis];
+  }
+  const { data } = lineIntegralNoise(coarse, LOCK.length);
+  return createField(
+    coarse,
+    1,
+    data.map((value) => 2 * smoothstep(-0.8, 2, value) - 0.5),
+  );
 }

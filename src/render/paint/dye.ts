@@ -30,7 +30,7 @@ function dyeColour(colour: Float64Array, dye: Field, x: number, y: number): void
   // A highlight is the lamp's reflection, which a lighter dye neither multiplies nor dims.
   if (shine * held > 1e-3) held = Math.log(1 + shine * held) / shine;
   held += Math.min(1, shine) * Math.max(0, fine - luma(recipe, DYE.shift) - held);
-  held += recipe[DYE.strands] * cell[HAIR.strands];
+  held += recipe[DYE.strands] * cell[HAIR.strands] + recipe[DYE.locks] * cell[HAIR.locks];
   for (let c = 0; c < 3; c++) {
     const gain = recipe[DYE.shift + c] + held * recipe[DYE.slopes + c] - fine - recipe[DYE.fade] * (logs[c] - fine);
     const dyed = expose(strand[c] - PEDESTAL, gain);

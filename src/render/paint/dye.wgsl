@@ -16,6 +16,7 @@ fn dyeHair(colour: vec3f, hair: Field, dye: Field, place: vec2f) -> vec3f {
   if (shine * held > 1e-3) { held = log(1 + shine * held) / shine; }
   held += min(1, shine) * max(0, fine - dot(shift, LUMA) - held);
   held += value(dye, place, DYE_strands) * value(hair, place, HAIR_strands);
+  held += value(dye, place, DYE_locks) * value(hair, place, HAIR_locks);
   let dyed = expose(strand, shift + held * triple(dye, place, DYE_slopes) - fine - value(dye, place, DYE_fade) * (logs - fine));
   return clamp(colour + matte * (dyed - strand), min(colour, dyed), max(colour, dyed));
 }
