@@ -2,7 +2,6 @@
 import { uniq } from "es-toolkit";
 import { type Theta, factorOf } from "../src/confignet/parameters";
 import type { FaceChoice, Recipe } from "../src/editor/batch";
-import { showsInPhoto } from "../src/edits/catalogue";
 import { TARGET_NAMES, idsOf } from "../src/edits/targets";
 import type { BrowserPool } from "./browser-pool";
 import { openFile } from "./disk";
@@ -44,8 +43,6 @@ export async function readRecipe(pool: BrowserPool, options: RecipeOptions): Pro
   ];
   for (const id of uniq([...changes.flatMap(idsOf), ...Object.keys(set)])) {
     if (!known.has(id)) warn(`"${id}" is not a parameter, and is ignored.`);
-    else if (!showsInPhoto(factorOf(id)))
-      warn(`"${id}" changes only the generator's picture, and does not show on a photo.`);
   }
   for (const name of uniq(changes.flatMap(({ targets }) => Object.values(targets))))
     if (name && !TARGET_NAMES.includes(name)) warn(`"${name}" is not a target, and is ignored.`);

@@ -2,7 +2,7 @@ import { createStore } from "zustand/vanilla";
 import type { Point } from "../base/geometry";
 import type { Link } from "../document/link";
 import { fragmentOf, workOfLink } from "../document/sharing";
-import { warningsFor, withChanges } from "../document/values";
+import { leftOutWarnings, withChanges } from "../document/values";
 import { type Work, isEdited } from "../document/work";
 import type { Editor } from "../editor/create-editor";
 import type { Changes } from "../edits/targets";
@@ -51,7 +51,7 @@ export function createPage(editor: Editor) {
       if (!opened.origin)
         return own && (own.personal || isEdited(own)) ? own : withChanges(model, editor.exampleWork(0), opened.changes);
       const work = workOfLink(model, opened.origin, opened, name);
-      status.notify(warningsFor(model, work, { ...opened.changes, targets: {} }).join(" "));
+      status.notify(leftOutWarnings(model, work, { ...opened.changes, targets: {} }).join(" "));
       return work;
     },
 

@@ -96,5 +96,13 @@ export function resample(field: Field, grid: Grid): Field {
   return result;
 }
 
+/** `count` of a field's channels, from the one numbered `first`. */
+export function channelsOf(field: Field, first: number, count: number): Field {
+  const part = createField(field, count);
+  for (let at = 0; at < part.data.length; at++)
+    part.data[at] = field.data[field.channels * Math.floor(at / count) + first + (at % count)];
+  return part;
+}
+
 export const luma = (data: ArrayLike<number>, at = 0): number =>
   0.3 * data[at] + 0.59 * data[at + 1] + 0.11 * data[at + 2];

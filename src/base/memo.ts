@@ -10,6 +10,12 @@ export const memoize = <Args extends unknown[], Result>(
   compute: (...args: Args) => Result,
 ): ((...args: Args) => Result) => memoizeOne(compute, sameArguments);
 
+/** Keeps each result for as long as its argument lives. */
+export function memoizeWeakly<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => (results.has(key) ? results : results.set(key, compute(key))).get(key) as Result;
+}
+
 export const lazy = <Result>(compute: () => Result): (() => Result) => memoize(compute);
 
 /** Loads once, with the first caller's arguments. A load that failed is tried again by the next caller. */

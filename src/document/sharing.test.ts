@@ -10,7 +10,7 @@ import { hashOfName, readLink, writeLink } from "./link";
 import { readPresets, writePresets } from "./presets";
 import { fromRecord, toRecord } from "./saved-work";
 import { changesOfLink, fragmentOf } from "./sharing";
-import { changesOf, faceStateOf, warningsFor, withChanges, withValues } from "./values";
+import { changesOf, faceStateOf, leftOutWarnings, withChanges, withValues } from "./values";
 import { changedOf, createFace, createWork, thetaOf } from "./work";
 
 const model = readModel();
@@ -109,7 +109,7 @@ test("what a newer release added to a link is named, and the rest is applied", (
   expect(changedOf(withChanges(model, receiver, read))).toEqual({
     "pose.yaw": expect.closeTo(thetaOf(receiver)["pose.yaw"] + 0.1, 5),
   });
-  expect(warningsFor(model, receiver, read)).toEqual([expect.stringContaining("no target named")]);
+  expect(leftOutWarnings(model, receiver, read)).toEqual([expect.stringContaining("no target named")]);
 });
 
 test("the names that links and presets have held are all still known, and their hashes differ", () => {

@@ -3,9 +3,10 @@ import { isEqual, omit, pickBy, uniq } from "es-toolkit";
 import { clamp } from "../base/maths";
 import type { Model } from "../confignet/model";
 import { type Theta, factorOf, filterTheta } from "../confignet/parameters";
-import { isOfPicture, parametersOf, showsInPhoto, titleOf } from "../edits/catalogue";
+import { isOfPicture, moduleOf, parametersOf, showsInPhoto, titleOf } from "../edits/catalogue";
 import type { FaceState, Limits } from "../edits/face-state";
 import { limitsFor } from "../edits/limits";
+import type { Trait } from "../edits/shared/traits";
 import {
   type Changes,
   type Targets,
@@ -62,23 +63,26 @@ export const withoutIdentity = (changes: Changes): Changes =>
 export const changesOf = (model: Model, work: Work): Changes =>
   describeChanges(faceStateOf(model, work), selectedFace(work).targets, parametersOf(model));
 
-/** What to tell the user of the parts of `changes` that will not show on a work. */
-export function warningsFor(model: Model, work: Work, changes: Changes): string[] {
+/** What to tell the user of the parts of `changes` that this release lacks. */
+export function leftOutWarnings(model: Model, work: Work, changes: Changes): string[] {
   const face = faceStateOf(model, work);
   const values = valuesFrom(face, changes);
   const left = idsOf(changes).find((id) => !(id in values));
-  const missing =
-    left && (left in face.start ? `target named "${changes.targets[left]}"` : `parameter named "${left}"`);
-  return [...(missing ? [`Some edits were left out: there is no ${missing}.`] : []), ...hiddenWarnings(work, values)];
+  if (!left) return [];
+  const missing = left in face.start ? `target named "${changes.targets[left]}"` : `parameter named "${left}"`;
+  return [`Some edits were left out: there is no ${missing}.`];
 }
 
-/** Names the values that no module can show on this work's photo. */
-export function hiddenWarnings(work: Work, values: Theta): string[] {
-  const { start } = selectedFace(work);
-  const hidden = Object.keys(values).filter(
-    (id) => work.photo && values[id] !== start[id] && !showsInPhoto(factorOf(id)),
-  );
-  return uniq(hidden.map(factorOf)).map(
-    (factor) => `${titleOf(factor)} changes only the generator’s picture, and does not show on a photo.`,
-  );
+/** Says why, for those of the parameters `ids` that are edited and cannot show. `missing` is what the photo lacks. */
+export function hiddenWarnings(work: Work, ids: string[], missing: Trait[]): string[] {
+  const [theta, changed] = [thetaOf(work), changedOf(work)];
+  const reasons = ids.flatMap((id) => {
+    if (!(id in changed)) return [];
+    const factor = factorOf(id);
+    if (work.photo && !showsInPhoto(factor))
+      return `${titleOf(factor)} changes only the generator’s picture, and does not show on a photo.`;
+    const obstacle = moduleOf(factor)?.obstacle?.(id, { theta, missing });
+    return obstacle ? `${obstacle}, so some of this edit cannot show.` : [];
+  });
+  return uniq(reasons);
 }

@@ -52,12 +52,12 @@ function photoBetween(united: Work, from: Work, to: Work, share: number): Scene 
 /** In the generator's picture, which alone can show one face becoming another. */
 function generatedBetween(from: Work, to: Work, share: number): Scene {
   const [a, b] = [from, to].map(selectedFace);
-  const tone = mixChanged(a.start, from.picture, to.picture, share);
+  const picture = mixChanged(a.start, from.picture, to.picture, share);
   if (isEqual(a.origin, b.origin))
-    return { faces: [sceneFace({ ...b, changed: mixChanged(a.start, a.changed, b.changed, share) })], tone };
+    return { faces: [sceneFace({ ...b, changed: mixChanged(a.start, a.changed, b.changed, share) })], picture };
   const origin = { z: mixLists(a.origin.z, b.origin.z, share), pose: mixLists(a.origin.pose, b.origin.pose, share) };
   const changed = pick(mixTheta(thetaOf(from), thetaOf(to), share), Object.keys({ ...a.changed, ...b.changed }));
-  return { faces: [{ key: crypto.randomUUID(), origin, start: mixTheta(a.start, b.start, share), changed }], tone };
+  return { faces: [{ key: crypto.randomUUID(), origin, start: mixTheta(a.start, b.start, share), changed }], picture };
 }
 
 export const animationLane = (format: AnimationFormat): string => `animate ${format}`;

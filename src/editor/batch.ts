@@ -1,8 +1,9 @@
 // Edits and aligns files that never enter the document, so that several can be under way at once.
+import { uniq } from "es-toolkit";
 import { checkpointFor } from "../base/checkpoint";
 import type { Theta } from "../confignet/parameters";
-import { withChanges, withValues } from "../document/values";
-import { type WorkPhoto, checkFaceIndex, createWork, selectedFace, withFace } from "../document/work";
+import { hiddenWarnings, withChanges, withValues } from "../document/values";
+import { type WorkPhoto, changedOf, checkFaceIndex, createWork, selectedFace, withFace } from "../document/work";
 import type { Changes } from "../edits/targets";
 import type { ExportType } from "../image/formats";
 import type { Core } from "./core";
@@ -51,7 +52,12 @@ export function createBatch(core: Core, { exportWork }: EditorDrawing) {
           );
           work = withFace(work, selected, { ...selectedFace(work), refinement });
         }
-        return { file: await exportWork(work, type, { metadata: recipe.metadata }), warnings: notice ? [notice] : [] };
+        const edited = await exportWork(work, type, { metadata: recipe.metadata });
+        const hidden = [first, ...rest].flatMap((selected) => {
+          const chosen = { ...work, selected };
+          return hiddenWarnings(chosen, Object.keys(changedOf(chosen)), photos.missingTraits(chosen));
+        });
+        return { file: edited, warnings: uniq([...(notice ? [notice] : []), ...hidden]) };
       }),
 
     alignFile: (file: Blob, faces: FaceChoice, size: number): Promise<{ index: number; crop: Blob }[]> =>

@@ -80,7 +80,7 @@ export async function createEditor(options: CoreOptions) {
     session,
     status,
     workers,
-    photos: new PhotoCache(source, workers, () => doc.store.getState().work?.photo?.id),
+    photos: new PhotoCache(source, workers, status, () => doc.store.getState().work?.photo?.id),
     work() {
       const { work } = doc.store.getState();
       if (!work) throw workers.disposed ? disposedError() : new Error("Mien has not finished loading.");

@@ -1,8 +1,8 @@
 import { type Theta, filterTheta } from "../confignet/parameters";
-import { faceStateOf, hiddenWarnings, warningsFor, withChanges, withValues } from "../document/values";
+import { faceStateOf, hiddenWarnings, leftOutWarnings, withChanges, withValues } from "../document/values";
 import { type Work, indexOfFace } from "../document/work";
 import type { FaceState } from "../edits/face-state";
-import { type Changes, absoluteTargets } from "../edits/targets";
+import { type Changes, absoluteTargets, idsOf } from "../edits/targets";
 import type { Core } from "./core";
 
 /** Values for a face, or the same worked out from the face that they land on. */
@@ -16,16 +16,17 @@ export interface EditOptions {
 }
 
 /** Each edit is one undo step, or part of the current gesture's. It resolves to the warnings that it showed. */
-export function createEditing({ model, doc, session, status, work: current }: Core) {
+export function createEditing({ model, doc, session, status, photos, work: current }: Core) {
   /** Changes the face that the user last chose: at once, or as soon as that face has been read. */
-  async function edit(change: (work: Work) => [next: Work, warnings: string[]]): Promise<string[]> {
+  async function edit(change: (work: Work) => [next: Work, ids: string[], warnings?: string[]]): Promise<string[]> {
     const { pendingFace } = session.getState();
     if (pendingFace) await pendingFace.read;
     const work = current();
     const selected = pendingFace ? indexOfFace(work, pendingFace.mesh) : work.selected;
     if (selected < 0) throw new DOMException("That face is no longer open.", "AbortError");
     const before = selected === work.selected ? work : { ...work, selected };
-    const [next, warnings] = change(before);
+    const [next, ids, leftOut = []] = change(before);
+    const warnings = [...leftOut, ...hiddenWarnings(next, ids, photos.missingTraits(next))];
     if (next !== before) {
       status.expectSuccess()();
       doc.edit(() => ({ ...next, selected: work.selected }));
@@ -46,7 +47,7 @@ export function createEditing({ model, doc, session, status, work: current }: Co
         values,
         absolute === undefined ? undefined : absolute ? absoluteTargets(values) : {},
       );
-      return [personal && next !== work ? { ...next, personal } : next, hiddenWarnings(work, values)];
+      return [personal && next !== work ? { ...next, personal } : next, Object.keys(values)];
     });
 
   return {
@@ -57,6 +58,6 @@ export function createEditing({ model, doc, session, status, work: current }: Co
       setValues(({ start }) => filterTheta(start, isChosen), { absolute: false }),
 
     applyChanges: (changes: Changes): Promise<string[]> =>
-      edit((work) => [withChanges(model, work, changes), warningsFor(model, work, changes)]),
+      edit((work) => [withChanges(model, work, changes), idsOf(changes), leftOutWarnings(model, work, changes)]),
   };
 }

@@ -2,11 +2,14 @@ import { type Remote, transfer } from "comlink";
 import { uniqBy } from "es-toolkit";
 import type { Connection } from "../base/connect";
 import type { Checkpoint } from "../base/download";
+import type { Mesh } from "../base/mesh";
 import type { ModelSource } from "../confignet/files";
 import type { Work, WorkPhoto } from "../document/work";
-import type { Scene, SceneFace } from "../render/scene";
+import type { Trait } from "../edits/shared/traits";
+import { type Scene, type SceneFace, backdropOf } from "../render/scene";
 import type { FaceAnalysis } from "../vision/analysis";
 import { keyOf } from "./scenes";
+import type { EditorStatus } from "./status";
 import type { AnalysisApi } from "./workers/analysis-service";
 import type { WorkerPool } from "./workers/pool";
 import type { RenderApi } from "./workers/render-service";
@@ -18,6 +21,7 @@ type Loads = Map<unknown, Promise<unknown>>;
 
 interface Entry {
   users: number;
+  mostFaces: number;
   loads: Map<Connection<AnalysisApi> | Connection<RenderApi>, Loads>;
 }
 
@@ -27,10 +31,12 @@ interface Entry {
  */
 export class PhotoCache {
   private readonly entries = new Map<string, Entry>();
+  private readonly missing = new WeakMap<Mesh, Trait[]>();
 
   constructor(
     private readonly source: ModelSource,
     private readonly workers: WorkerPool,
+    private readonly status: EditorStatus,
     private readonly currentId: () => string | undefined,
   ) {}
 
@@ -86,8 +92,29 @@ export class PhotoCache {
         const index = faces.findIndex((own) => own && keyOf(own) === face.key);
         if (photo) await this.once(photo.id, renderer, face.key, () => this.attach(renderer, photo, index, face));
       }
+      if (photo && scenes.some((scene) => scene.photoId !== undefined && backdropOf(scene)))
+        await this.separate(renderer, photo);
       return renderer.call(use);
     });
+  }
+
+  /** What a work's photo lacks of its selected face. It is known once the renderer has had that face. */
+  missingTraits({ photo, selected }: Work): Trait[] {
+    return (photo && this.missing.get(photo.meshes[selected])) ?? [];
+  }
+
+  /** Gives the renderer the photo's people. They are found again only when more faces have been marked. */
+  private separate(renderer: Connection<RenderApi>, photo: WorkPhoto): Promise<void> {
+    const { id, meshes } = photo;
+    const entry = this.entry(id);
+    entry.mostFaces = Math.max(entry.mostFaces, meshes.length);
+    return this.once(id, renderer, entry.mostFaces, () =>
+      this.status.runTask(`background ${id} ${entry.mostFaces}`, async ({ progress }) => {
+        progress("Finding the background");
+        const people = await this.analyse(photo, (api) => api.findPeople(id, meshes));
+        await renderer.call((api) => api.addPeople(id, people));
+      }),
+    );
   }
 
   private async attach(
@@ -106,12 +133,12 @@ export class PhotoCache {
       }),
     ]);
     const drawnMesh = await this.analyse(photo, (api) => api.landmarksOfFrame(frame, aligned.mesh));
-    await renderer.call((api) => api.addFace(id, face, aligned, drawnMesh));
+    this.missing.set(photo.meshes[index], await renderer.call((api) => api.addFace(id, face, aligned, drawnMesh)));
     for (const loads of this.entry(id).loads.values()) loads.delete(photo.meshes[index]);
   }
 
   private entry(id: string): Entry {
-    const entry: Entry = this.entries.get(id) ?? { users: 0, loads: new Map() };
+    const entry: Entry = this.entries.get(id) ?? { users: 0, mostFaces: 0, loads: new Map() };
     this.entries.set(id, entry);
     return entry;
   }

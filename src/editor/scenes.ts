@@ -18,14 +18,14 @@ export function sceneFace(face: Face): SceneFace {
 }
 
 export function sceneOf(work: Work, generatorView = false): Scene {
-  const { photo, picture: tone } = work;
+  const { photo, picture } = work;
   const selected = selectedFace(work);
-  if (!photo || generatorView) return { faces: [sceneFace(selected)], tone };
+  if (!photo || generatorView) return { faces: [sceneFace(selected)], picture };
   const others = work.faces.flatMap((face) => (face && face !== selected && !isEmpty(face.changed) ? [face] : []));
-  return { photoId: photo.id, faces: [selected, ...others].map(sceneFace), tone };
+  return { photoId: photo.id, faces: [selected, ...others].map(sceneFace), picture };
 }
 
 /** The selected face's hair mask, on the photo as it was taken: strokes are placed on the hair before it moves. */
-export function withHairMask({ photoId, faces: [face], tone }: Scene): Scene {
-  return { photoId, faces: [{ ...face, changed: {}, brush: { ...face.brush, tinted: true } }], tone };
+export function withHairMask({ photoId, faces: [face], picture }: Scene): Scene {
+  return { photoId, faces: [{ ...face, changed: {}, brush: { ...face.brush, tinted: true } }], picture };
 }

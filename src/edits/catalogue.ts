@@ -39,9 +39,9 @@ export const parametersOf = memoizeOne(
     new Map([...model.parameters, ...OWN_PARAMETERS.map((parameter) => [parameter.id, parameter] as const)]),
 );
 
-const moduleOf = (factor: string): EditModule | undefined => MODULES.find(({ factors }) => factors?.[factor]);
+export const moduleOf = (factor: string): EditModule | undefined => MODULES.find(({ factors }) => factors?.[factor]);
 
-export const isOfPicture = (id: string): boolean => moduleOf(factorOf(id))?.wholePicture === true;
+export const isOfPicture = (id: string): boolean => FACTORS[factorOf(id)]?.ofPicture === true;
 
 export function showsInPhoto(factor: string): boolean {
   const { inPhoto, wholePicture = false } = moduleOf(factor) ?? {};

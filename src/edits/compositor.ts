@@ -1,13 +1,16 @@
 // Runs the edit modules on one face of a photo.
 import { uniq } from "es-toolkit";
+import type { Field } from "../base/field";
+import { memoizeWeakly } from "../base/memo";
 import { transformMesh } from "../base/geometry";
 import type { Mesh } from "../base/mesh";
 import { type Theta, isEmpty } from "../confignet/parameters";
 import type { HairBrush } from "./hair/brush";
-import type { Layers } from "./layers";
+import { type Layers, behindCovers, emptyLayers } from "./layers";
 import type { GuideFrames } from "./module";
 import { MODULES } from "./modules";
 import type { PhotoFace } from "./shared/photo-face";
+import { NEUTRAL_SCENE } from "./shared/scene-colour";
 
 /** The frames that an edit needs. Each has the other modules' edits left out, so that none disturbs another. */
 export const guidesFor = (start: Theta, changed: Theta): [string, Theta][] =>
@@ -18,7 +21,10 @@ export const guidesFor = (start: Theta, changed: Theta): [string, Theta][] =>
 export function createCompositor(face: PhotoFace) {
   const { aligned } = face;
   const edits = MODULES.flatMap(({ inPhoto }) => inPhoto?.(face) ?? []);
+  const shown = memoizeWeakly((part: Field) => behindCovers(part, face.covers()));
   return {
+    missing: face.missing,
+
     /** Does ahead of time what the first drag would otherwise wait for, a step at a time. */
     preparations: [face.head, ...uniq(edits.flatMap(({ masks = [] }) => masks))],
 
@@ -30,11 +36,12 @@ export function createCompositor(face: PhotoFace) {
       ),
 
     layers(changed: Theta, frames: GuideFrames, brush: HairBrush = {}): Layers {
-      let all: Layers = { toPhoto: aligned.toPhoto, grain: aligned.grain, parts: [], gains: [] };
+      const { saturation, tint } = isEmpty(changed) ? NEUTRAL_SCENE : face.scene();
+      let all: Layers = { ...emptyLayers(aligned.toPhoto), grain: aligned.grain, saturation, tint };
       let { mesh } = aligned;
       for (const edit of edits) {
         const { parts = [], gains = [], ...single } = edit.layers(changed, frames, mesh, brush);
-        all = { ...all, ...single, parts: [...all.parts, ...parts], gains: [...all.gains, ...gains] };
+        all = { ...all, ...single, parts: [...all.parts, ...parts.map(shown)], gains: [...all.gains, ...gains] };
         mesh = edit.moveLandmarks?.(mesh, changed) ?? mesh;
       }
       return all;

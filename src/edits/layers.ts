@@ -1,6 +1,6 @@
 // An edit, as small fields over the aligned frame. A painter applies them to a photo at any resolution:
 // paint.ts on the CPU and paint.wgsl on the GPU. The constants say where each value lies in a field's cell.
-import type { Field } from "../base/field";
+import { type Field, eachCell, valueAt } from "../base/field";
 import type { Similarity } from "../base/geometry";
 import type { HairLayer } from "./hair/layer";
 
@@ -22,6 +22,9 @@ export const PEDESTAL = 0.06;
 export interface Layers {
   toPhoto: Similarity;
   grain: number;
+  /** The photo's, as in `SceneColour`. The parts' colours and the gains keep only this much of their own hue. */
+  saturation: number;
+  tint: number[];
   pose?: Field;
   skin?: Field;
   parts: Field[];
@@ -30,8 +33,28 @@ export interface Layers {
   hair?: HairLayer;
 }
 
+/** For a picture in ordinary colour, with no grain. */
+export const emptyLayers = (toPhoto: Similarity): Layers => ({
+  toPhoto,
+  grain: 0,
+  saturation: 1,
+  tint: [1, 1, 1],
+  parts: [],
+  gains: [],
+});
+
 export const fieldsOf = ({ pose, skin, parts, gains, hair }: Layers): Field[] =>
   [pose, skin, hair?.matte, hair?.dye, ...parts, ...gains].filter((field) => field !== undefined);
+
+/** A `PART` layer that leaves what `covers` marks as it is. */
+export function behindCovers(part: Field, covers: Field): Field {
+  const data = part.data.slice();
+  eachCell(part, (x, y, cell) => {
+    const shown = 1 - valueAt(covers, x, y);
+    for (let c = PART.photoAlpha; c < PART.channels; c++) data[cell * PART.channels + c] *= shown;
+  });
+  return { ...part, data };
+}
 
 /** Multiplies a `PART` layer's colours by how much they show. */
 export function premultiplied(part: Field): Field {

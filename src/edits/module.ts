@@ -7,6 +7,7 @@ import type { FaceState } from "./face-state";
 import type { HairBrush } from "./hair/brush";
 import type { Layers } from "./layers";
 import type { Drawing, PhotoFace } from "./shared/photo-face";
+import type { Trait } from "./shared/traits";
 
 /** A slider's label, and its range where that is not the parameter's natural one. */
 export type SliderSpec = [label: string, low?: number, high?: number];
@@ -18,6 +19,8 @@ export interface FactorSpec {
   rank: number;
   /** How far a slider may go from its start: on a generated face, and in a photo. */
   reach?: [number, number];
+  /** Whether its parameters belong to the picture and not to a face. */
+  ofPicture?: boolean;
   /** What numbered parameters are called. */
   numbered?: string;
   sliders?: Record<string, SliderSpec>;
@@ -87,8 +90,10 @@ export interface EditModule {
   /** Absent if it cannot show on a photo, or if it is `wholePicture`. */
   inPhoto?(face: PhotoFace): PhotoEdit;
   onGenerated?(start: Theta): GeneratedEdit;
-  /** Whether its factors belong to the picture and not to a face. */
+  /** Whether the painters apply it to the whole picture, after every face's layers. */
   wholePicture?: boolean;
+  /** Why one of its parameters can do nothing here, as the first clause of a sentence. */
+  obstacle?(id: string, face: { theta: Theta; missing: Trait[] }): string | undefined;
 }
 
 /** A parameter that starts at 0, may go to ±`limit`, and whose slider goes to ±`natural`. */

@@ -9,7 +9,7 @@ import type { Model } from "../confignet/model";
 import { type Theta, filterTheta } from "../confignet/parameters";
 import { changesForSide } from "../confignet/sides";
 import { type Compositor, guidesFor } from "../edits/compositor";
-import type { Layers } from "../edits/layers";
+import { type Layers, emptyLayers } from "../edits/layers";
 import type { GeneratedEdit, GuideFrame, GuideFrames } from "../edits/module";
 import { MODULES } from "../edits/modules";
 import type { SkinMesh } from "../edits/shared/skin-mesh";
@@ -102,7 +102,7 @@ export class FaceRenderer {
   generatedLayers(changed: Theta, frames: GuideFrames): Layers {
     const { face } = frames;
     const [[, wanted]] = this.needs(changed, false);
-    const layers: Layers = { toPhoto: scaling(this.model.manifest.imageSize / FRAME), grain: 0, parts: [], gains: [] };
+    const layers = emptyLayers(scaling(this.model.manifest.imageSize / FRAME));
     if (changed["pose.roll"]) layers.pose = rollLayer(changed["pose.roll"]);
     if (face && !isEqual(face.changed, wanted))
       layers.skin = previewLayer(this.skin, this.mesh(face.changed), this.mesh(wanted));

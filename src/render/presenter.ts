@@ -3,7 +3,7 @@ import { fieldsOf } from "../edits/layers";
 import type { GuideFrames } from "../edits/module";
 import { imageDataOf } from "../image/canvas";
 import { placeLayers } from "./paint/paint";
-import type { Picture, Scene, View } from "./scene";
+import { type Picture, type Scene, type View, backdropOf } from "./scene";
 import { type Composition, type SceneRenderer, paintOnCpu } from "./scene-renderer";
 
 /** The CPU paints about this many pixels within a screen's frame or two. */
@@ -24,9 +24,13 @@ export class Presenter {
   async paint(scene: Scene, frames: GuideFrames[], view?: View): Promise<Picture> {
     const { renderer } = this;
     const composition = renderer.compose(scene, frames, view);
-    const { crop, layers, colorSpace } = composition;
+    const { crop, layers, backdrop, colorSpace } = composition;
     const bitmap = await renderer.runner.onGpu((gpu) =>
-      gpu.present(gpu.painter.paint(gpu.painter.upload(crop.pixels), layers, crop.fromPhoto), scene.tone, colorSpace),
+      gpu.present(
+        gpu.painter.paint(gpu.painter.upload(crop.pixels), layers, crop.fromPhoto, backdrop),
+        scene.picture,
+        colorSpace,
+      ),
     );
     return this.picture(scene, composition, bitmap ?? (await this.onCpu(composition, scene)), true);
   }
@@ -37,10 +41,10 @@ export class Presenter {
     const frames = renderer.guess(scene);
     if (scene.photoId === undefined && !frames[0].face) return undefined;
     let composition = renderer.compose(scene, frames, view);
-    const { crop, layers } = composition;
+    const { crop, layers, backdrop } = composition;
     const pixels = layers
       .map((face) => placeLayers(face, crop.fromPhoto, crop.pixels).rect)
-      .reduce((total, rect) => total + rect.width * rect.height, 0);
+      .reduce((total, rect) => total + rect.width * rect.height, backdrop ? crop.pixels.width * crop.pixels.height : 0);
     const halvings = Math.ceil(Math.log2(pixels / PREVIEW_PIXELS) / 2);
     if (view && halvings > 0)
       composition = renderer.compose(scene, frames, { ...view, scale: crop.fromPhoto.a / 2 ** halvings });
@@ -52,21 +56,22 @@ export class Presenter {
     const [face] = scene.faces;
     const faceRenderer = renderer.faceRenderer(face);
     const needs = faceRenderer.needs(face.changed, false);
-    if (scene.photoId !== undefined || needs.length > 1 || faceRenderer.readsFrame(face.changed)) return undefined;
+    if (scene.photoId !== undefined || needs.length > 1 || faceRenderer.readsFrame(face.changed) || backdropOf(scene))
+      return undefined;
     // A slow GPU reads its frames back after all, to have something to preview from.
     if (!renderer.runner.hasGpu || renderer.runner.slow) return undefined;
     const layers = [faceRenderer.generatedLayers(face.changed, {})].filter((each) => fieldsOf(each).length);
     const { imageSize: size } = renderer.model.manifest;
     const bitmap = await renderer.runner.onGpu((gpu) => {
       gpu.generator.run(faceRenderer.latent(needs[0][1]));
-      return gpu.present(gpu.painter.paint(gpu.generator.pixels, layers, IDENTITY), scene.tone, "srgb");
+      return gpu.present(gpu.painter.paint(gpu.generator.pixels, layers, IDENTITY), scene.picture, "srgb");
     }, face);
     const rect = { x: 0, y: 0, width: size, height: size };
     return bitmap && { bitmap, colorSpace: "srgb", rect, exact: true, landmarks: renderer.landmarks(scene) };
   }
 
   private onCpu(composition: Composition, scene: Scene): Promise<ImageBitmap> {
-    return createImageBitmap(imageDataOf(paintOnCpu(composition, scene.tone), composition.colorSpace));
+    return createImageBitmap(imageDataOf(paintOnCpu(composition, scene.picture), composition.colorSpace));
   }
 
   private picture(scene: Scene, { crop, colorSpace }: Composition, bitmap: ImageBitmap, exact: boolean): Picture {

@@ -2,7 +2,10 @@ import { IDENTITY, scaleOf } from "../base/geometry";
 import { memoize } from "../base/memo";
 import { FRAME, type Mesh } from "../base/mesh";
 import type { Model } from "../confignet/model";
-import { createCompositor } from "../edits/compositor";
+import type { Theta } from "../confignet/parameters";
+import { type Backdrop, createBackdrops } from "../edits/background/backdrop";
+import { type Matte, createMatte } from "../edits/background/matte";
+import { type Compositor, createCompositor } from "../edits/compositor";
 import { type Layers, fieldsOf } from "../edits/layers";
 import type { GuideFrames } from "../edits/module";
 import { createPhotoFace } from "../edits/shared/photo-face";
@@ -10,12 +13,14 @@ import { createSkinMesh } from "../edits/shared/skin-mesh";
 import { applyTone } from "../edits/tone/table";
 import type { Photo } from "../image/pixels";
 import { Pyramid } from "../image/pyramid";
-import { framePixels } from "../networks/frame";
+import { type Frame, framePixels } from "../networks/frame";
 import type { AlignedFace } from "../vision/aligned-face";
+import { type People, peopleOfFrame } from "../vision/people";
 import type { GeneratorRunner } from "./backend/runner";
 import { FaceRenderer } from "./face-renderer";
+import { motionOf, paintBackdrop } from "./paint/backdrop";
 import { paint } from "./paint/paint";
-import type { Scene, SceneFace, View } from "./scene";
+import { type Scene, type SceneFace, type View, backdropOf } from "./scene";
 import { type ViewportCrop, cropViewport } from "./viewport-crop";
 
 /** Generated faces whose frames are kept. A photo's faces stay for as long as the photo does. */
@@ -23,11 +28,12 @@ const RECENT_FACES = 4;
 /** The farthest that an edit moves a pixel, in the aligned frame. */
 const LONGEST_FLOW = FRAME / 4;
 
-/** A picture before its layers and tone are applied. */
+/** A picture before its layers, backdrop and tone are applied. */
 export interface Composition {
   crop: ViewportCrop;
   colorSpace: PredefinedColorSpace;
   layers: Layers[];
+  backdrop?: Backdrop;
 }
 
 interface OpenPhoto {
@@ -35,6 +41,8 @@ interface OpenPhoto {
   renderers: Map<string, FaceRenderer>;
   /** Photo pixels for each of the aligned frame's, on the largest face. */
   zoom: number;
+  /** Present once a backdrop has needed it. */
+  matte?: Matte;
 }
 
 /** Holds photos and faces, and turns scenes into pictures. */
@@ -45,6 +53,8 @@ export class SceneRenderer {
   private readonly crop = memoize((photo: Pyramid, rect: View["rect"], scale: number, margin: number) =>
     cropViewport(photo, { rect, scale }, margin),
   );
+  private readonly backdrops = createBackdrops();
+  private readonly matteOfFrame = memoize((frame: Frame) => createMatte(peopleOfFrame(frame)));
 
   constructor(
     readonly model: Model,
@@ -57,12 +67,16 @@ export class SceneRenderer {
     this.photos.set(id, { pyramid: new Pyramid(photo), renderers: new Map(), zoom: 0 });
   }
 
+  addPeople(id: string, people: People): void {
+    this.photo(id).matte = createMatte(people);
+  }
+
   release(id: string): void {
     this.photos.delete(id);
   }
 
-  /** `drawnMesh` is where the generator draws this face's landmarks. Returns work that speeds up the first drag. */
-  async addFace(photoId: string, face: SceneFace, aligned: AlignedFace, drawnMesh: Mesh): Promise<(() => unknown)[]> {
+  /** `drawnMesh` is where the generator draws this face's landmarks. */
+  async addFace(photoId: string, face: SceneFace, aligned: AlignedFace, drawnMesh: Mesh): Promise<Compositor> {
     const faceRenderer = this.faceRenderer(face);
     const { frame } = await faceRenderer.unedited();
     const photo = this.photo(photoId);
@@ -72,7 +86,7 @@ export class SceneRenderer {
     photo.renderers.set(face.key, faceRenderer);
     photo.zoom = Math.max(photo.zoom, scaleOf(aligned.toPhoto));
     this.recent.delete(face.key);
-    return faceRenderer.compositor.preparations;
+    return faceRenderer.compositor;
   }
 
   faceRenderer(face: SceneFace): FaceRenderer {
@@ -105,7 +119,15 @@ export class SceneRenderer {
   }
 
   /** Without a view, the whole picture at full size. */
-  compose({ photoId, faces }: Scene, frames: GuideFrames[], view?: View): Composition {
+  compose(scene: Scene, frames: GuideFrames[], view?: View): Composition {
+    const composition = this.composeFaces(scene, frames, view);
+    const [style, { photoId }, { pixels, fromPhoto }] = [backdropOf(scene), scene, composition.crop];
+    const frame = frames[0].face?.frame;
+    const matte = style && (photoId === undefined ? frame && this.matteOfFrame(frame) : this.photo(photoId).matte);
+    return { ...composition, backdrop: matte && this.backdrops(matte, style, pixels, fromPhoto) };
+  }
+
+  private composeFaces({ photoId, faces }: Scene, frames: GuideFrames[], view?: View): Composition {
     const wanted = (layers: Layers[]): Layers[] => layers.filter((each) => fieldsOf(each).length);
     if (photoId === undefined) {
       const [face] = faces;
@@ -145,9 +167,17 @@ export class SceneRenderer {
   }
 }
 
-export function paintOnCpu({ crop, colorSpace, layers }: Composition, tone: Scene["tone"]): Photo {
+export function paintOnCpu({ crop, colorSpace, layers, backdrop }: Composition, tone: Theta): Photo {
   const picture = { ...crop.pixels, data: crop.pixels.data.slice(), colorSpace };
   for (const face of layers) paint(picture, face, crop.fromPhoto);
+  if (backdrop) {
+    const motion = motionOf(layers);
+    const background = motion.length
+      ? { ...backdrop.background, data: backdrop.background.data.slice() }
+      : backdrop.background;
+    for (const face of motion) paint(background, face, crop.fromPhoto);
+    paintBackdrop(picture, background, backdrop, crop.fromPhoto);
+  }
   applyTone(picture, tone);
   return picture;
 }

@@ -2,6 +2,7 @@ import type { Rect } from "../base/geometry";
 import type { Mesh } from "../base/mesh";
 import type { Theta } from "../confignet/parameters";
 import type { Refinement } from "../confignet/refinement";
+import { type BackdropStyle, backdropStyle } from "../edits/background/backdrop";
 import type { HairBrush } from "../edits/hair/brush";
 import type { SourceType } from "../image/provenance";
 import type { Latent } from "../networks/plan";
@@ -21,8 +22,8 @@ export interface Scene {
   photoId?: string;
   /** The selected face comes first. */
   faces: SceneFace[];
-  /** Exposure and warmth. */
-  tone: Theta;
+  /** The changed parameters that belong to the whole picture. */
+  picture: Theta;
 }
 
 /** The part of a photo that is wanted, and the screen's pixels for each of its own. */
@@ -45,6 +46,10 @@ export interface Picture {
 
 export const BACKENDS = ["webgpu", "webgl", "wasm"] as const;
 export type BackendName = (typeof BACKENDS)[number];
+
+/** The generator draws its own background's colour, so only a photo's takes gains. */
+export const backdropOf = ({ photoId, faces, picture }: Scene): BackdropStyle | undefined =>
+  backdropStyle(picture, photoId === undefined ? [] : faces);
 
 export const sourceTypeOf = ({ photoId }: Scene): SourceType =>
   photoId === undefined ? "trainedAlgorithmicMedia" : "compositeWithTrainedAlgorithmicMedia";

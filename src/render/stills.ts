@@ -29,7 +29,7 @@ export async function drawStill(
 ): Promise<OffscreenCanvasRenderingContext2D> {
   const scale = width / rect.width;
   const composition = renderer.compose(scene, await renderer.draw(scene, true), { rect, scale });
-  const bitmap = await createImageBitmap(imageDataOf(paintOnCpu(composition, scene.tone), composition.colorSpace));
+  const bitmap = await createImageBitmap(imageDataOf(paintOnCpu(composition, scene.picture), composition.colorSpace));
   const covered = composition.crop.rect;
   const context = createContext(width, height);
   context.fillStyle = "#888";

@@ -1,5 +1,5 @@
 import { createField, gridOver, luma } from "../base/field";
-import { apply, compose, distance, invert, pointOf, scaling, transformMesh } from "../base/geometry";
+import { apply, distance, invert, pointOf, scaling, transformMesh } from "../base/geometry";
 import { CHEEKS } from "../base/landmarks";
 import { median, range } from "../base/maths";
 import { FRAME, type Mesh } from "../base/mesh";
@@ -10,7 +10,8 @@ import type { Latent } from "../networks/plan";
 import { alignment } from "./align";
 import { type AlignedFace, SURROUND } from "./aligned-face";
 import { steadyLandmarks } from "./landmarker";
-import { type AnalysisNetworks, type FaceNetworks, run } from "./networks";
+import type { AnalysisNetworks, FaceNetworks } from "./networks";
+import { parseSurround, sampleSquare, segmentPerson } from "./segment";
 
 export interface FaceAnalysis {
   latent: Latent;
@@ -52,9 +53,6 @@ export function landmarksOfFrame(networks: FaceNetworks, frame: Frame, rough: Me
   return transformMesh(found, scaling(1 / zoom));
 }
 
-const PERSON_INPUT = 256;
-const PARSER_INPUT = 384;
-
 /** From how pixels on the cheeks differ from the mean of their four neighbours. */
 function measureGrain({ full: { width, height, data } }: Pyramid, mesh: Mesh): number {
   const errors = CHEEKS.flatMap((index) => {
@@ -78,25 +76,16 @@ async function createAlignedFace(
 ): Promise<AlignedFace> {
   const toPhoto = alignment(mesh);
   const toFrame = invert(toPhoto);
-  const square = (size: number, edges: "reflect" | "blank"): Float32Array =>
-    photo.sample(compose(scaling(SURROUND.width / size, SURROUND.x, SURROUND.y), toPhoto), size, edges);
-  const [person] = run(networks.person, square(PERSON_INPUT, "reflect"), ["activation_10:0"]);
-  // Blank past the photo's edges, where a reflection would be more hair.
-  const parsed = await networks.parser.run(
-    square(PARSER_INPUT, "blank").map((value) => 2 * value - 1),
-    PARSER_INPUT,
-    PARSER_INPUT,
-  );
   return {
     toPhoto,
-    logits: createField(gridOver(SURROUND, SURROUND.width / parsed.width), parsed.channels, parsed.data),
+    logits: await parseSurround(networks, photo, toPhoto),
     bounds: { x: 0, y: 0, width: photo.full.width, height: photo.full.height },
     mesh: transformMesh(mesh, toFrame),
     neighbours: others
       .filter((other) => distance(apply(toFrame, pointOf(other, 0)), [FRAME / 2, FRAME / 2]) < 2 * FRAME)
       .map((other) => transformMesh(other, toFrame)),
-    rgb: createField(gridOver(SURROUND, 1), 3, square(SURROUND.width, "reflect")),
-    person: createField(gridOver(SURROUND, SURROUND.width / PERSON_INPUT), 1, person),
+    rgb: createField(gridOver(SURROUND, 1), 3, sampleSquare(photo, toPhoto, SURROUND, SURROUND.width, "reflect")),
+    person: segmentPerson(networks, photo, toPhoto, SURROUND),
     grain: measureGrain(photo, mesh),
   };
 }

@@ -12,8 +12,8 @@ const drawn = new Map<string, Blob>();
 export function Thumbnail({ work }: { work: Work }): ReactNode {
   const editor = useEditor();
   const generatorView = useSession((state) => state.generatorView);
-  const { photoId, tone, faces } = sceneOf(work, generatorView);
-  const key = JSON.stringify([photoId, tone, faces.map(({ key, changed }) => [key, changed])]);
+  const { photoId, picture, faces } = sceneOf(work, generatorView);
+  const key = JSON.stringify([photoId, picture, faces.map(({ key, changed }) => [key, changed])]);
   const holder = useRef<HTMLSpanElement>(null);
   const [shown, setShown] = useState<{ key: string; face: string; blob: Blob }>();
   const request = useEffectEvent(async (signal: AbortSignal) => {

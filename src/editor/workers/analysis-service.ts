@@ -17,6 +17,7 @@ import { TfjsUNet } from "../../networks/tfjs/unet";
 import { type FaceAnalysis, alignFace, analyseFace, landmarksOfFrame } from "../../vision/analysis";
 import { findFaceAt, findFaces } from "../../vision/find";
 import type { AnalysisNetworks, FaceNetworks } from "../../vision/networks";
+import { type People, findPeople } from "../../vision/people";
 
 /** The longer side of a photo's preview is at least this. */
 const PREVIEW_SIDE = 600;
@@ -90,6 +91,8 @@ export function createAnalysisService({ decode, encode, loadNetworks }: Analysis
 
     analyseFace: (id: string, meshes: Mesh[], index: number): Promise<FaceAnalysis> =>
       analyseFace(networks, encoder, imageSize, photoOf(id), meshes[index], meshes.toSpliced(index, 1)),
+
+    findPeople: (id: string, meshes: Mesh[]): Promise<People> => findPeople(networks, photoOf(id), meshes),
 
     /** The crop that `analyseFace` gives the encoder, as a PNG. */
     align: (id: string, rough: Mesh, size: number): Promise<Blob> =>

@@ -6,6 +6,7 @@ import type { Rect } from "../../base/geometry";
 import type { Mesh } from "../../base/mesh";
 import type { ModelSource } from "../../confignet/files";
 import { loadModel } from "../../confignet/model";
+import type { Trait } from "../../edits/shared/traits";
 import type { encodePhoto } from "../../image/encode";
 import type { AnimationFormat, ExportType } from "../../image/formats";
 import type { Photo } from "../../image/pixels";
@@ -25,6 +26,7 @@ import {
 import { SceneRenderer, paintOnCpu } from "../../render/scene-renderer";
 import { drawStill, headRect, renderAnimation } from "../../render/stills";
 import type { AlignedFace } from "../../vision/aligned-face";
+import type { People } from "../../vision/people";
 
 /** Tuning starts this long after start-up, and a new face's masks are computed this far apart. */
 const TUNING_DELAY_MS = 2000;
@@ -70,15 +72,17 @@ export function createRenderService({ encode, connectGenerator }: RenderPlatform
     },
 
     addPhoto: (id: string, photo: Photo): void => renderer.addPhoto(id, photo),
+    addPeople: (id: string, people: People): void => renderer.addPeople(id, people),
     release: (id: string): void => renderer.release(id),
     drawUnedited: async (face: SceneFace): Promise<Frame> => (await renderer.faceRenderer(face).unedited()).frame,
 
-    async addFace(photoId: string, face: SceneFace, aligned: AlignedFace, drawnMesh: Mesh): Promise<void> {
-      const preparations = await renderer.addFace(photoId, face, aligned, drawnMesh);
-      if (!interactive) return;
+    /** Resolves to what the photo lacks of this face. */
+    async addFace(photoId: string, face: SceneFace, aligned: AlignedFace, drawnMesh: Mesh): Promise<Trait[]> {
+      const { preparations, missing } = await renderer.addFace(photoId, face, aligned, drawnMesh);
       void (async () => {
-        for (const prepare of preparations) await delay(MASK_PAUSE_MS).then(prepare);
+        for (const prepare of interactive ? preparations : []) await delay(MASK_PAUSE_MS).then(prepare);
       })();
+      return missing();
     },
 
     show: (request: FrameRequest): Promise<void> => scheduler.show(request),
@@ -106,7 +110,7 @@ export function createRenderService({ encode, connectGenerator }: RenderPlatform
 
     /** `original` is the file whose credits the export keeps. */
     async exportImage(scene: Scene, type: ExportType, original?: Blob): Promise<Blob> {
-      const picture = paintOnCpu(renderer.compose(scene, await renderer.draw(scene, true)), scene.tone);
+      const picture = paintOnCpu(renderer.compose(scene, await renderer.draw(scene, true)), scene.picture);
       return encode(picture, type, sourceTypeOf(scene), original);
     },
 

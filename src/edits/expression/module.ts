@@ -7,6 +7,7 @@ import type { Layers } from "../layers";
 import { isClosing } from "../lids/lids";
 import type { EditModule, GuideFrame, PhotoEdit } from "../module";
 import type { Drawing, PhotoFace } from "../shared/photo-face";
+import { reasonFor } from "../shared/traits";
 import { EXPRESSION_DIALS } from "./dials";
 import { moveDrawnLandmarks, moveLandmarks } from "./landmarks";
 import { EXPRESSIONS } from "./looks";
@@ -101,4 +102,10 @@ export const expressionModule: EditModule = {
     return { right: changesForSide(start, shape, "Right"), left: changesForSide(start, shape, "Left") };
   },
   inPhoto,
+  obstacle: (id, { missing }) =>
+    reasonFor(
+      missing,
+      /^expression\.(mouth|jaw)/.test(id) && "mouth",
+      /^(expression\.eye|eye_rotation)/.test(id) && "eyes",
+    ),
 };

@@ -106,10 +106,10 @@ export function skinLayer(expression: Expression): Field | undefined {
       dy = flows.data[4 * cell + 1],
       active = flows.data[4 * cell + 2];
     if (!dx && !dy) return;
-    const own = valueAt(head.own, x, y);
-    layer.data[cell * SKIN.channels + SKIN.flow] = dx * own;
-    layer.data[cell * SKIN.channels + SKIN.flow + 1] = dy * own;
-    layer.data[cell * SKIN.channels + SKIN.shade] = active * valueAt(shade, x, y);
+    const share = valueAt(head.pliable, x, y);
+    layer.data[cell * SKIN.channels + SKIN.flow] = dx * share;
+    layer.data[cell * SKIN.channels + SKIN.flow + 1] = dy * share;
+    layer.data[cell * SKIN.channels + SKIN.shade] = share * active * valueAt(shade, x, y);
   });
   return layer;
 }

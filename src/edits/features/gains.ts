@@ -75,13 +75,13 @@ export function featureGains(
   const bounds = texture
     ? { ...FRAME_RECT, height: FRAME + NECK }
     : clipRect(boundsOf(regions.flatMap(({ region }) => cornersOf(region.bounds))), FRAME_RECT);
-  const { ratio, hair } = logRatio(registration, frame, gridOver(bounds, 1));
+  const { ratio } = logRatio(registration, frame, gridOver(bounds, 1));
   if (texture) carryDown(ratio);
-  limit(ratio, (x, y, cell) => {
+  limit(ratio, (x, y) => {
     let share = 0;
     for (const { region, strength } of regions) share = Math.max(share, strength * region.share(x, y));
     const inFrame = smoothstep(0, 20, Math.min(x, y, FRAME - x)) * smoothstep(FRAME + NECK, FRAME - 10, y);
-    return share && share * inFrame * valueAt(registration.reach, x, y) * clamp(2 - 2 * hair[cell], 0, 1);
+    return share && share * inFrame * valueAt(registration.bare, x, y);
   });
   if (!beard) return [ratio];
 

@@ -4,6 +4,7 @@ import { lazy, memoize } from "../../base/memo";
 import { ofFactors } from "../../confignet/parameters";
 import type { EditModule, FactorSpec, GuideFrame } from "../module";
 import { strengthsOf } from "../shared/photo-face";
+import { reasonFor } from "../shared/traits";
 import { drawBristles, featureGains } from "./gains";
 import { BEARDS, BROWS, EYE_COLOURS } from "./looks";
 
@@ -66,6 +67,13 @@ export const featuresModule: EditModule = {
     },
   ],
   guides: (_, changed) => ({ features: ofFactors(changed, ...Object.keys(FACTORS)) }),
+  obstacle: (id, { missing }) =>
+    reasonFor(
+      missing,
+      /^(beard_style|texture\.lip)/.test(id) && "mouth",
+      /^eye_colour|eyelash/.test(id) && "eyes",
+      /(blueness|greenness|warmth|rosiness|Redness)$/.test(id) && "colour",
+    ),
   inPhoto({ aligned, start, registration }) {
     const bristles = lazy(() => drawBristles(aligned.mesh, scaleOf(aligned.toPhoto)));
     const gains = memoize(({ frame, changed }: GuideFrame) => {

@@ -1,22 +1,23 @@
-import { type Field, createField, eachCell, gridOver, resample, scalarField, valueAt } from "../../base/field";
+import { type Field, createField, eachCell, gridOver, resample, scalarField } from "../../base/field";
 import { type Nearest, blur, guidedFilter, nearestMarked } from "../../base/filters";
 import { apply, centreOf, insetIn } from "../../base/geometry";
 import { OVAL } from "../../base/landmarks";
 import { mix, smoothstep } from "../../base/maths";
 import type { Mesh } from "../../base/mesh";
 import { rasterise } from "../../base/rasterise";
-import { type Frame, HAIR_MASK, frameField } from "../../networks/frame";
 import { type AlignedFace, SURROUND } from "../../vision/aligned-face";
+import { classMask } from "../../vision/parsing";
 import type { SkinMesh } from "./skin-mesh";
 
 export const HEAD_GRID = gridOver(SURROUND, 2);
 
 /** How far from the face the head can reach. Below, the neck takes up the motion, and at a cut the face itself. */
-const REACH = { above: 125, below: 46, cut: 80 };
+const REACH = { above: 125, below: 46, cut: 80, hat: 45 };
+/** The least distance over which motion fades: from the face to a collar, and from a cover to the skin. */
+const SEAM = { collar: 26, cover: 10 };
 
 /** Where one head is in the photo, on `HEAD_GRID`. */
 export interface Head {
-  rgb: Field;
   /** The mesh's depth, infinite off the face. */
   faceDepth: Float32Array;
   fromFace: Nearest;
@@ -28,8 +29,8 @@ export interface Head {
   own: Field;
   /** The share of the head's motion that each place takes: 0 on the shoulders and beyond. */
   follow: Field;
-  /** The generator's hair mask, held past the frame's edges. */
-  hairGuess: Field;
+  /** The share of an expression's motion that each place takes: 0 on covers, hats, collars and other people. */
+  pliable: Field;
 }
 
 function coverage(skin: SkinMesh, mesh: Mesh): Float32Array {
@@ -63,7 +64,7 @@ function distanceFromCut({ toPhoto, bounds }: AlignedFace, gap: Float32Array): F
   return nearestMarked(cut, (cell) => cut.data[cell] > 0).distance.data;
 }
 
-export function locateHead(skin: SkinMesh, aligned: AlignedFace, base: Frame): Head {
+export function locateHead(skin: SkinMesh, aligned: AlignedFace, classes: Field, covers: Field): Head {
   const { mesh } = aligned;
   const rgb = resample(aligned.rgb, HEAD_GRID);
   const faceDepth = coverage(skin, mesh);
@@ -78,7 +79,8 @@ export function locateHead(skin: SkinMesh, aligned: AlignedFace, base: Frame): H
     fromOthers && gap[cell] > 0 ? smoothstep(0.7, 0.2, gap[cell] / (gap[cell] + fromOthers[cell])) : 1,
   );
 
-  const rough = aligned.person.data.map((value, cell) => Math.max(value, smoothstep(2, 0, gap[cell])));
+  const [hat, clothes] = [classMask(classes, "headwear").data, classMask(classes, "clothes").data];
+  const rough = aligned.person.data.map((value, cell) => Math.max(value, hat[cell], smoothstep(2, 0, gap[cell])));
   const person = createField(
     HEAD_GRID,
     1,
@@ -97,11 +99,20 @@ export function locateHead(skin: SkinMesh, aligned: AlignedFace, base: Frame): H
   );
 
   const [centreX, centreY] = centreOf(mesh, OVAL);
-  const drawn = frameField(base);
-  const hairGuess = scalarField(HEAD_GRID, (x, y) => valueAt(drawn, x, y, HAIR_MASK));
-  const hairNearby = blur(hairGuess, 14).data;
+  const hairNearby = blur(classMask(classes, "hair", "headwear"), 14).data;
+  const distanceFrom = (marked: (cell: number) => boolean): Float32Array => nearestMarked(rgb, marked).distance.data;
+  // A scarf's lower part lies on the shoulders.
+  const hatCells = (HEAD_GRID.columns * (centreY - HEAD_GRID.y)) / HEAD_GRID.step;
+  const fromHat = distanceFrom((cell) => cell < hatCells && hat[cell] * head.data[cell] > 0.5);
+  const fromClothes = distanceFrom((cell) => cell >= hatCells && clothes[cell] > 0.5);
+  // The mesh's own edge often overlaps a collar, which must not pin the jaw.
+  const onFace = blur(
+    scalarField(HEAD_GRID, (_x, _y, cell) => Number(gap[cell] === 0)),
+    5,
+  ).data;
+  const fromCover = distanceFrom((cell) => covers.data[cell] > 0.5 && (clothes[cell] < 0.5 || onFace[cell] > 0.95));
   const fromCut = distanceFromCut(aligned, gap);
-  const follow = createField(HEAD_GRID, 1);
+  const [follow, pliable] = [createField(HEAD_GRID, 1), createField(HEAD_GRID, 1)];
   eachCell(HEAD_GRID, (x, y, cell) => {
     const downwards = (y - centreY) / (Math.hypot(x - centreX, y - centreY) + 1);
     // Beside the face, what is not hair is a shoulder.
@@ -109,10 +120,14 @@ export function locateHead(skin: SkinMesh, aligned: AlignedFace, base: Frame): H
     const below = Math.max(shoulder, smoothstep(-0.1, 0.85, downwards));
     const reach = mix(REACH.above, REACH.below, below);
     const free = own.data[cell] * smoothstep(0, REACH.cut, fromCut[cell]);
-    follow.data[cell] = free * smoothstep(reach, mix(0.6, 0.05, below) * reach, gap[cell]);
+    const loose = smoothstep(1, 0.1, gap[cell] / Math.max(SEAM.collar, gap[cell] + fromClothes[cell]));
+    const withFace = Math.min(mix(1, loose, below), smoothstep(reach, mix(0.6, 0.05, below) * reach, gap[cell]));
+    const withHat = (1 - below) * smoothstep(REACH.hat, 0.2 * REACH.hat, fromHat[cell]);
+    follow.data[cell] = free * Math.max(withFace, withHat);
+    pliable.data[cell] = own.data[cell] * loose * smoothstep(0, SEAM.cover, fromCover[cell] - HEAD_GRID.step);
   });
 
-  return { rgb, faceDepth, fromFace, person, head, own, follow, hairGuess };
+  return { faceDepth, fromFace, person, head, own, follow, pliable };
 }
 
 /** 1 on the head, and fading over the body and towards the surround's edge: where colour may change. */

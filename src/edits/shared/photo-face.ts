@@ -6,11 +6,12 @@ import type { Model } from "../../confignet/model";
 import { type Theta, factorOf } from "../../confignet/parameters";
 import type { Frame } from "../../networks/frame";
 import type { AlignedFace } from "../../vision/aligned-face";
-import { classProbabilities } from "../../vision/parsing";
+import { classMask, classProbabilities } from "../../vision/parsing";
 import { HEAD_GRID, type Head, colourReach, locateHead } from "./head";
 import type { Registration } from "./registration";
 import { type SceneColour, measureScene } from "./scene-colour";
 import { type SkinMesh, flowsBetween, withRings } from "./skin-mesh";
+import { type Trait, findCovers, missingTraits } from "./traits";
 
 /** A generated frame and where its landmarks are. */
 export interface Drawing {
@@ -30,9 +31,10 @@ export interface PhotoFace {
   classes(): Field;
   /** How the photo renders colour, which all invented colour must pass through. */
   scene(): SceneColour;
+  /** What lies over the face, on `HEAD_GRID`. */
+  covers(): Field;
+  missing(): Trait[];
   head(): Head;
-  /** Where colour may change. */
-  reach(): Field;
   registration(): Registration;
 }
 
@@ -45,16 +47,24 @@ export function createPhotoFace(
 ): PhotoFace {
   const classes = lazy(() => classProbabilities(aligned.logits, HEAD_GRID));
   const scene = lazy(() => measureScene(resample(aligned.rgb, HEAD_GRID), classes()));
-  const head = lazy(() => locateHead(skin, aligned, base.frame));
-  const reach = lazy(() => colourReach(head()));
-  const registration = lazy((): Registration => ({
-    base: base.frame,
-    mesh: aligned.mesh,
-    toBase: flowsBetween(skin, gridOver(FRAME_RECT, 2), withRings(aligned.mesh), [withRings(base.mesh, aligned.mesh)]),
-    reach: scalarField(reach(), (_x, _y, cell) => reach().data[cell] * head().head.data[cell]),
-  }));
+  const covers = lazy(() => findCovers(aligned.rgb, classes(), aligned.mesh));
+  const missing = lazy(() => missingTraits(classes(), covers(), aligned.mesh, scene()));
+  const head = lazy(() => locateHead(skin, aligned, classes(), covers()));
+  const registration = lazy((): Registration => {
+    const [near, hair] = [colourReach(head()).data, classMask(classes(), "hair").data];
+    const reach = scalarField(HEAD_GRID, (_x, _y, cell) => near[cell] * head().head.data[cell]);
+    return {
+      base: base.frame,
+      mesh: aligned.mesh,
+      toBase: flowsBetween(skin, gridOver(FRAME_RECT, 2), withRings(aligned.mesh), [
+        withRings(base.mesh, aligned.mesh),
+      ]),
+      reach,
+      bare: scalarField(reach, (_x, _y, cell) => reach.data[cell] * (1 - covers().data[cell]) * (1 - hair[cell])),
+    };
+  });
 
-  return { model, skin, aligned, start, base, classes, scene, head, reach, registration };
+  return { model, skin, aligned, start, base, classes, scene, covers, missing, head, registration };
 }
 
 /** How far each factor is in play: 1 once any of its parameters has moved by `full`. */

@@ -2,7 +2,7 @@ import { FRAME_RECT, type Field, type Grid, createField, eachCell, luma, sample 
 import { insetIn } from "../../base/geometry";
 import { smoothstep } from "../../base/maths";
 import type { Mesh } from "../../base/mesh";
-import { type Frame, HAIR_MASK, PERSON_MASK, frameField } from "../../networks/frame";
+import { type Frame, PERSON_MASK, frameField } from "../../networks/frame";
 import { PEDESTAL } from "../layers";
 
 /** How the unedited generated frame lies on the photo. */
@@ -13,6 +13,8 @@ export interface Registration {
   mesh: Mesh;
   /** The person's matte, limited to where colour may change. */
   reach: Field;
+  /** The part of that which is bare: no cover, hat, clothes or hair. */
+  bare: Field;
 }
 
 /** The log ratio of `frame` to the base, laid on the photo's features, and how far each place is the person. */
@@ -20,11 +22,11 @@ export function logRatio(
   { base, toBase }: Registration,
   frame: Frame,
   grid: Grid,
-): { ratio: Field; person: Float32Array; hair: Float32Array } {
+): { ratio: Field; person: Float32Array } {
   const [before, after] = [frameField(base), frameField(frame)];
   const [way, old, fresh] = [new Float32Array(2), new Float32Array(before.channels), new Float32Array(before.channels)];
   const ratio = createField(grid, 3);
-  const [person, hair] = [0, 1].map(() => new Float32Array(grid.columns * grid.rows));
+  const person = new Float32Array(grid.columns * grid.rows);
   eachCell(grid, (x, y, cell) => {
     if (insetIn(FRAME_RECT, x, y) < 0) return;
     sample(toBase, x, y, way);
@@ -32,9 +34,8 @@ export function logRatio(
     sample(after, x + way[0], y + way[1], fresh);
     for (let c = 0; c < 3; c++) ratio.data[3 * cell + c] = Math.log((fresh[c] + PEDESTAL) / (old[c] + PEDESTAL));
     person[cell] = smoothstep(0.6, 0.95, Math.min(old[PERSON_MASK], fresh[PERSON_MASK]));
-    hair[cell] = old[HAIR_MASK];
   });
-  return { ratio, person, hair };
+  return { ratio, person };
 }
 
 /** Scales a field of log gains, in place. */

@@ -1,4 +1,4 @@
-import type { Theta } from "../../confignet/parameters";
+import { type Theta, isEmpty, ofFactors } from "../../confignet/parameters";
 import type { Pixels } from "../../image/pixels";
 
 const toLinear = (value: number): number => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
@@ -18,7 +18,7 @@ export function toneTable({ "picture.exposure": exposure = 0, "picture.warmth": 
 }
 
 export function applyTone({ data }: Pixels, picture: Theta): void {
-  if (!Object.keys(picture).length) return;
+  if (isEmpty(ofFactors(picture, "picture"))) return;
   const table = toneTable(picture);
   for (let at = 0; at < data.length; at += 4) for (let c = 0; c < 3; c++) data[at + c] = table[256 * c + data[at + c]];
 }

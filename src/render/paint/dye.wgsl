@@ -1,7 +1,5 @@
 // Paints a hair layer: the GPU's twin of dye.ts, where the steps are explained. It is compiled with paint.wgsl.
 
-const LUMA = vec3(0.3, 0.59, 0.11);
-
 fn dyeHair(colour: vec3f, hair: Field, dye: Field, place: vec2f) -> vec3f {
   let guided = dot(triple(hair, place, HAIR_matte), colour) + value(hair, place, HAIR_matte + 3);
   let matte = saturate(MATTE_GAIN * guided - MATTE_FLOOR);

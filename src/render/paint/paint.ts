@@ -1,5 +1,5 @@
 // The CPU's painter. paint.wgsl is its twin on the GPU, and a test holds the two together.
-import { type Field, covers, rectOf, sample } from "../../base/field";
+import { type Field, covers, luma, rectOf, sample } from "../../base/field";
 import {
   type Rect,
   type Similarity,
@@ -11,7 +11,7 @@ import {
   scaleOf,
   transformRect,
 } from "../../base/geometry";
-import { clamp } from "../../base/maths";
+import { clamp, mix } from "../../base/maths";
 import { type Layers, PART, POSE, SKIN, fieldsOf } from "../../edits/layers";
 import { noise } from "../../edits/shared/noise";
 import { type Pixels, cropPixels, pastePixels } from "../../image/pixels";
@@ -87,7 +87,7 @@ function look(field: Field, x: number, y: number, out: Float32Array): boolean {
 
 /** Applies one face's layers to `picture`, in place. Pixels that no layer changes keep their exact bytes. */
 export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): void {
-  const { pose, skin, parts, gains, hair } = layers;
+  const { pose, skin, parts, gains, hair, saturation, tint } = layers;
   const {
     toPicture: { a, b },
     toFrame,
@@ -145,8 +145,11 @@ export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): v
           q = v + cell[PART.flow + 1];
         if (open) blendIn(source, x + a * p - b * q, y + b * p + a * q, open, colour);
         const speck = grain * noise(rect.x + column, rect.y + row);
-        for (let c = 0; c < 3; c++)
-          colour[c] += (cell[PART.colour + c] + speck * fresh) * colour[3] - colour[c] * fresh;
+        const grey = luma(cell, PART.colour);
+        for (let c = 0; c < 3; c++) {
+          const drawn = mix(grey * tint[c], cell[PART.colour + c], saturation);
+          colour[c] += (drawn + speck * fresh) * colour[3] - colour[c] * fresh;
+        }
         s += (p - s) * open;
         t += (q - t) * open;
         shade *= (1 - open) * (1 - fresh);
@@ -158,6 +161,8 @@ export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): v
       }
       const lit = gain[0] !== 0 || gain[1] !== 0 || gain[2] !== 0;
       if (!changed && !lit) continue;
+      const lightness = luma(gain);
+      for (let c = 0; c < 3; c++) gain[c] = mix(lightness, gain[c], saturation);
 
       const opacity = Math.max(colour[3], 1e-3);
       for (let c = 0; c < 3; c++) colour[c] = clamp(colour[c] / opacity, 0, 1);

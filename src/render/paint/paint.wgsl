@@ -1,7 +1,5 @@
 // Applies one face's layers to a picture: the GPU's twin of paint.ts, where the steps are explained.
 
-struct Field { corner: vec2f, step: f32, start: f32, size: vec2f, channels: f32, unused: f32 }
-
 struct Job {
   toFrame: vec4f,
   // The similarity's two factors, then the picture's size.
@@ -11,37 +9,15 @@ struct Job {
   grain: f32,
   parts: f32,
   gains: f32,
-  unused: f32,
+  saturation: f32,
+  tint: vec4f,
   // Pose, skin, hair and dye, then the parts, then the gains. A missing field has no size.
   fields: array<Field>,
 }
 
 @group(0) @binding(0) var<storage> job: Job;
-@group(0) @binding(1) var<storage> values: array<f32>;
 @group(0) @binding(2) var<storage> picture: array<u32>;
 @group(0) @binding(3) var<storage, read_write> painted: array<u32>;
-
-fn covers(field: Field, place: vec2f) -> bool {
-  return all(place >= field.corner) && all(place < field.corner + field.size * field.step);
-}
-
-fn value(field: Field, place: vec2f, channel: i32) -> f32 {
-  let cell = clamp((place - field.corner) / field.step - 0.5, vec2f(), field.size - 1);
-  let low = min(floor(cell), field.size - 2);
-  let across = i32(field.channels);
-  let down = across * i32(field.size.x);
-  let at = i32(field.start) + i32(low.y) * down + i32(low.x) * across + channel;
-  let rows = mix(vec2(values[at], values[at + down]), vec2(values[at + across], values[at + down + across]), cell.x - low.x);
-  return mix(rows.x, rows.y, cell.y - low.y);
-}
-
-fn pair(field: Field, place: vec2f, channel: i32) -> vec2f {
-  return vec2(value(field, place, channel), value(field, place, channel + 1));
-}
-
-fn triple(field: Field, place: vec2f, channel: i32) -> vec3f {
-  return vec3(pair(field, place, channel), value(field, place, channel + 2));
-}
 
 fn turned(by: vec2f, v: vec2f) -> vec2f {
   return vec2(by.x * v.x - by.y * v.y, by.y * v.x + by.x * v.y);
@@ -69,19 +45,6 @@ fn fetch(centre: vec2f, flow: vec2f) -> vec4f {
     for (var i = 0; i < 4; i++) { total += across[i] * down[j] * premultiplied(vec2i(floor(place)) + vec2(i - 1, j - 1)); }
   }
   return total;
-}
-
-fn expose(colour: vec3f, logGain: vec3f) -> vec3f {
-  let gained = (colour + PEDESTAL) * exp(logGain) - PEDESTAL;
-  let knee = max(colour, vec3(SHOULDER));
-  return select(knee + (gained - knee) * (1.001 - knee) / abs(1.001 - 2 * knee + gained), gained, gained <= knee);
-}
-
-fn noise(pixel: vec2u) -> f32 {
-  var hash = (pixel.x * 0x27d4eb2d) ^ (pixel.y * 0x165667b1);
-  hash = (hash ^ (hash >> 15)) * 0x2c1b3c6d;
-  hash ^= hash >> 13;
-  return f32((hash & 255) + ((hash >> 8) & 255) + ((hash >> 16) & 255)) / 128 - 3;
 }
 
 @compute @workgroup_size(8, 8)
@@ -125,7 +88,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let fresh = value(part, head, PART_generatedAlpha);
     let toInside = toHead + pair(part, head, PART_flow);
     if (open != 0) { colour = mix(colour, fetch(centre, toInside), open); }
-    let drawn = triple(part, head, PART_colour) + fresh * job.grain * noise(id.xy);
+    let invented = triple(part, head, PART_colour);
+    let drawn = mix(dot(invented, LUMA) * job.tint.rgb, invented, job.saturation) + fresh * job.grain * noise(id.xy);
     colour = vec4(colour.rgb * (1 - fresh) + drawn * colour.a, colour.a);
     toSource = mix(toSource, toInside, open);
     shade *= (1 - open) * (1 - fresh);
@@ -136,6 +100,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   for (var i = parts; i < parts + i32(job.gains); i++) {
     if (covers(job.fields[i], source)) { gain += triple(job.fields[i], source, 0); }
   }
+  gain = mix(vec3(dot(gain, LUMA)), gain, job.saturation);
   let straight = saturate(colour.rgb / max(colour.a, 1e-3));
   painted[index] = pack4x8unorm(vec4(expose(straight, gain), colour.a));
 }

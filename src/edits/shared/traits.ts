@@ -1,0 +1,85 @@
+// What a photo lacks or hides of a face. An edit leaves a cover whole, and a control that cannot act says why.
+import { type Field, eachCell, luma, scalarField, valueAt } from "../../base/field";
+import { boundsOf, centreOf, distance, pointsOf } from "../../base/geometry";
+import { CHEEKS, EYES, OUTER_LIPS, outlineOf } from "../../base/landmarks";
+import { mean, median, smoothstep } from "../../base/maths";
+import { FRAME, type Mesh } from "../../base/mesh";
+import { classMask } from "../../vision/parsing";
+import { ellipse } from "./regions";
+import type { SceneColour } from "./scene-colour";
+
+export type Trait = "mouth" | "eyes" | "hair" | "colour";
+
+const REASONS: Record<Trait, string> = {
+  mouth: "The mouth is covered",
+  eyes: "The eyes are covered",
+  hair: "No hair was found",
+  colour: "The photo is monochrome",
+};
+
+/** Why a parameter cannot act, given the traits that it needs. */
+export function reasonFor(missing: Trait[], ...needs: (Trait | false)[]): string | undefined {
+  const lacking = missing.find((trait) => needs.includes(trait));
+  return lacking && REASONS[lacking];
+}
+
+/** A lens that is darker than this share of the cheeks hides the eye. */
+const DARK_LENS = 0.42;
+/** Where the skin under an eye lies, from its centre. */
+const UNDER_EYE = 9;
+/** The least area of hair within `HAIR_RADIUS` of the frame's centre, in the frame's units. */
+const LEAST_HAIR = 150;
+const HAIR_RADIUS = 0.6 * FRAME;
+const LEAST_SATURATION = 0.1;
+/** The share of its outline under a cover at which a feature is hidden, and the room that an edit takes around it. */
+const MOSTLY = 0.6;
+const FEATURE_MARGIN = 18;
+
+function wearsSunglasses(rgb: Field, classes: Field, mesh: Mesh): boolean {
+  const glasses = classMask(classes, "glasses");
+  const lumaAt = ([x, y]: number[]): number => luma([0, 1, 2].map((c) => valueAt(rgb, x, y, c)));
+  const lenses = EYES.flatMap((eye) => {
+    const [x, y] = centreOf(mesh, outlineOf(eye));
+    return [-1, 0, 1].map((side) => [x + side * UNDER_EYE, y + UNDER_EYE]);
+  });
+  return (
+    mean(lenses.map(([x, y]) => valueAt(glasses, x, y))) > 0.5 &&
+    median(lenses.map(lumaAt)) < DARK_LENS * median(pointsOf(mesh, CHEEKS).map(lumaAt))
+  );
+}
+
+const MOUTH = outlineOf(OUTER_LIPS);
+
+const isCovered = (covers: Field, mesh: Mesh, points: number[]): boolean =>
+  mean(pointsOf(mesh, points).map(([x, y]) => valueAt(covers, x, y))) > MOSTLY;
+
+/** 1 on what lies over a face and is no part of it: a mask, a hand, sunglasses, a hat or clothes. */
+export function findCovers(rgb: Field, classes: Field, mesh: Mesh): Field {
+  const lenses = wearsSunglasses(rgb, classes, mesh) ? (["glasses"] as const) : [];
+  const found = classMask(classes, "cover", "headwear", "clothes", ...lenses);
+  // A feature that is mostly covered is covered whole, so that no tooth shows through a gap in the mask.
+  const hidden = [MOUTH, ...EYES.map(outlineOf)]
+    .filter((points) => isCovered(found, mesh, points))
+    .map((points) => {
+      const { width, height } = boundsOf(pointsOf(mesh, points), FEATURE_MARGIN);
+      return ellipse(centreOf(mesh, points), width / 2, height / 2);
+    });
+  return scalarField(classes, (x, y, cell) =>
+    hidden.reduce((most, { share }) => Math.max(most, share(x, y)), smoothstep(0.35, 0.65, found.data[cell])),
+  );
+}
+
+export function missingTraits(classes: Field, covers: Field, mesh: Mesh, { saturation }: SceneColour): Trait[] {
+  const hair = classMask(classes, "hair");
+  let area = 0;
+  eachCell(hair, (x, y, cell) => {
+    if (hair.data[cell] > 0.5 && distance([x, y], [FRAME / 2, FRAME / 2]) < HAIR_RADIUS) area += hair.step ** 2;
+  });
+  const missing: Record<Trait, boolean> = {
+    mouth: isCovered(covers, mesh, MOUTH),
+    eyes: EYES.every((eye) => isCovered(covers, mesh, outlineOf(eye))),
+    hair: area < LEAST_HAIR,
+    colour: saturation < LEAST_SATURATION,
+  };
+  return (Object.keys(missing) as Trait[]).filter((trait) => missing[trait]);
+}
