@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import CRC32 from "crc-32";
-import { mapValues, omit } from "es-toolkit";
+import { mapValues, omit, omitBy } from "es-toolkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { gan } from "../../bench/latent-gan";
@@ -76,17 +76,21 @@ describe("links", () => {
     changes: { differences: { "pose.yaw": 0.2 }, targets: { "hair_colour.melanin": "hair_colour.black" } },
   });
 
-  test("hold any edit in under 900 characters, and give it back", () => {
+  test("hold any edit in under 1,000 characters, or 900 with the parameters of 0.1.0, and give it back", () => {
+    const isNew = (id) => /^(hair_dye|backdrop)\./.test(id);
     const everything = Object.fromEntries(parameters.map(({ id }) => [id, 0.123]));
     const property = fc.property(anyDifferences, fc.boolean(), (differences, personal) => {
       const fragment = writeLink(model, { origin: face.origin, personal, changes: { differences, targets: {} } });
       const read = readLink(model, fragment);
-      expect(fragment.length).toBeLessThan(900);
+      expect(fragment.length).toBeLessThan(Object.keys(differences).some(isNew) ? 1000 : 900);
       expect([read.origin, read.personal]).toEqual([face.origin, personal]);
       for (const { id, min, max } of parameters)
         expect(Math.abs((read.changes.differences[id] ?? 0) - (differences[id] ?? 0))).toBeLessThan((max - min) / 8000);
     });
-    fc.assert(property, { seed: 1, examples: [[everything, false]] });
+    fc.assert(property, {
+      seed: 1,
+      examples: [everything, omitBy(everything, (_, id) => isNew(id))].map((each) => [each, false]),
+    });
   });
 
   test.each([".", ",", ")", "!?", "%22", "%3E", "*", "_", "\u2026", "%29."])("survive a trailing %s", (tail) => {

@@ -23,8 +23,8 @@ const KINDS = ["edits", "face", "personal"] as const;
 const COUNT = 1024;
 /** Up to this many parameters are listed one by one, which is then shorter than a mask. */
 const FEW = 17;
-/** The edits share these bits, which keeps the longest link under 1,000 characters. */
-const EDIT_BITS = { total: 2300, most: 24, extraForPose: 6 };
+/** Edits of numbered parameters share `total` bits, which keeps a link that changes everything under 1,000 characters. */
+const EDIT_BITS = { total: 2300, most: 24, extraForPose: 6, hashed: 18 };
 const HASHES = 2 ** 20;
 /** Format 1 numbered these after the generator's parameters. */
 const FORMAT_1_TAIL = ["pose.roll", "picture.exposure", "picture.warmth"];
@@ -37,10 +37,11 @@ const nameOfHash = (hash: number, names: string[]): string =>
   names.find((name) => hashOfName(name) === hash) ?? `unknown.${hash}`;
 
 /** Each difference is a whole number of steps, up to this many, of its parameter's valid range. A turn shows most. */
-function stepsFor(id: string, count: number, numbered: string[]): number {
-  const { total, most, extraForPose } = EDIT_BITS;
+function stepsFor(id: string, moved: string[], numbered: string[]): number {
+  const { total, most, extraForPose, hashed } = EDIT_BITS;
+  const count = moved.filter((other) => numbered.includes(other)).length;
   const shared = Math.floor(total / count) + (factorOf(id) === "pose" ? extraForPose : 0);
-  return 2 ** ((numbered.includes(id) ? Math.min(most, shared) : most) - 1);
+  return 2 ** ((numbered.includes(id) ? Math.min(most, shared) : hashed) - 1);
 }
 
 function spanOf(model: Model, id: string): number {
@@ -75,7 +76,7 @@ export function writeLink(model: Model, { origin, personal, changes }: Omit<Link
   const moved = ids.filter((id) => changes.differences[id]);
   fields.push(...writeIds(moved, numbered));
   for (const id of moved) {
-    const steps = stepsFor(id, moved.length, numbered);
+    const steps = stepsFor(id, moved, numbered);
     fields.push([steps + Math.round(clamp(changes.differences[id] / spanOf(model, id), -1, 1) * steps), 2 * steps + 1]);
   }
   const byTarget = Object.entries(
@@ -116,7 +117,7 @@ export function readLink(model: Model, link: string): Link {
         ? undefined
         : { z: takeValues(latentSize, PRECISION.z), pose: takeValues(pose.length, PRECISION.pose) };
     const differences = takeIds().map((id, _, moved): [string, number] => {
-      const steps = stepsFor(id, moved.length, numbered);
+      const steps = stepsFor(id, moved, numbered);
       return [id, ((take(2 * steps + 1) - steps) / steps) * spanOf(model, id)];
     });
     const targets = takeList(() => {

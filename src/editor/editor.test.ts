@@ -5,7 +5,8 @@ import { readPixels } from "../../bench/pixels";
 import makePhotos, { FIXTURES, GROUP } from "../../e2e/support/setup";
 import { largestGap } from "../../test/numbers";
 import { factorOf, ofFactors } from "../confignet/parameters";
-import { changedOf, isEdited } from "../document/work";
+import { hiddenWarnings } from "../document/values";
+import { changedOf, isEdited, withFace } from "../document/work";
 import { parametersOf, showsInPhoto } from "../edits/catalogue";
 import { HAIR_COLOURS } from "../edits/hair/looks";
 import { cropPixels } from "../image/pixels";
@@ -86,15 +87,19 @@ test("an export outlives the opening of another picture, and then its photo is f
   expect([...held]).toEqual([]);
 });
 
-test("a parameter that cannot show on a photo is named", async () => {
-  const unshown = [...parametersOf(editor.model).keys()].filter((id) => !showsInPhoto(factorOf(id)));
-  const changes = { targets: {}, differences: { [unshown[0]]: 1 } };
-  expect(await api.set(changes.differences)).toEqual({ warnings: [] });
-  await api.openPhoto(portrait);
-  const warnings = [expect.stringMatching(/^Background .*does not show on a photo/)];
-  expect(await api.set(changes.differences)).toEqual({ warnings });
+test("every parameter shows on a photo, and one that cannot act just now says why", async () => {
+  expect([...parametersOf(editor.model).keys()].filter((id) => !showsInPhoto(factorOf(id)))).toEqual([]);
+  const work = await editor.openPhoto(portrait);
+  const changes = { targets: {}, differences: { "backdrop.red": -1 } };
+  const warnings = [expect.stringMatching(/^Plain colour is off/)];
+  expect(await api.set({ "backdrop.red": 0.5 })).toEqual({ warnings });
   expect(await editor.applyChanges(changes)).toEqual(warnings);
   expect(editor.status.store.getState().message.text).toEqual(warnings[0]);
+  // Another model may have factors that no module knows.
+  const foreign = withFace(work, 0, { ...work.faces[0], changed: { "glasses.size": 1 } });
+  expect(hiddenWarnings(foreign, ["glasses.size"], [])).toEqual([
+    expect.stringMatching(/^Glasses .*not show on a photo/),
+  ]);
 });
 
 test("a new face keeps a locked wink and tilt, and a face that was passed can be had back", async () => {

@@ -29,6 +29,7 @@ const EDITS = {
   },
   "hair-style": { "hair_style.style3": 1 },
   identity: { "identity.identity1": 0.15 },
+  background: { "backdrop.blur": 0.8, "backdrop.plain": 0.5, "backdrop.red": -0.8, "background.lightness": -1 },
   tone: { "picture.exposure": 0.7, "picture.warmth": 0.6 },
 };
 EDITS.together = {

@@ -75,6 +75,10 @@ const EVERY_KIND = {
   "head_shape.shape1": 2,
   "hair_style.style1": 1,
   "picture.exposure": -0.2,
+  "background.warmth": 1,
+  "backdrop.blur": 0.5,
+  "backdrop.plain": 0.3,
+  "backdrop.red": -0.5,
 };
 
 const moved =

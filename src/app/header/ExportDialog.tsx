@@ -68,7 +68,7 @@ export function ExportDialog({ onClose }: { onClose(): void }): ReactNode {
       {photo && !generatorView && (
         <label className="row">
           <input type="checkbox" checked={!metadata} onChange={({ target }) => setMetadata(!target.checked)} />
-          No metadata: leave out author, copyright, caption and date
+          No metadata: leave out author, copyright, caption, date and resolution
         </label>
       )}
       <p className="hint">

@@ -43,13 +43,13 @@ function signedDistance(mask: Field): Field {
 function fitSides({ rgb, person, hair }: People, cellSide: number) {
   const on = (value: (cell: number) => number): Field => scalarField(rgb, (_x, _y, cell) => value(cell));
   const nearHair = blur(hair, 0.5 * BAND.hair * cellSide).data;
-  const hairy = on((cell) => smoothstep(0.02, 0.25, nearHair[cell]));
+  const hairy = on((cell) => smoothstep(0.005, 0.1, nearHair[cell]));
   const inside = signedDistance(person).data.map(
     (distance, cell) => distance / (cellSide * mix(BAND.body, BAND.hair, hairy.data[cell])),
   );
   const [solid, empty] = [
     on((cell) => smoothstep(0.3, 0.7, inside[cell])),
-    on((cell) => smoothstep(-0.5, -1, inside[cell])),
+    on((cell) => smoothstep(-0.65, -1, inside[cell])),
   ];
   const certainty = inside.map((depth) => 0.02 + smoothstep(0.1, 0.7, Math.abs(depth)));
   const sides = inside.map((depth) => Number(depth > 0));
@@ -77,7 +77,7 @@ export function createMatte({ rgb, person, hair }: People): Matte {
     const [share, contrast] = [guidedValue(weights, 4 * cell, rgb.data, 3 * cell), inner[cell] - outer[cell]];
     // Where the two sides' colours differ, a partial share is a wisp. Elsewhere it is doubt, and would be a smudge.
     const keyed = (share - outer[cell]) / Math.max(contrast, CONTRAST.low);
-    const hardened = share - broad[cell] + smoothstep(0.25, 0.75, broad[cell]);
+    const hardened = share - broad[cell] + smoothstep(0.38, 0.62, broad[cell]);
     return clamp(mix(hardened, keyed, smoothstep(CONTRAST.low, CONTRAST.high, contrast)), solid[cell], 1 - empty[cell]);
   });
 

@@ -1,10 +1,11 @@
 // What a photo lacks or hides of a face. An edit leaves a cover whole, and a control that cannot act says why.
-import { type Field, eachCell, luma, scalarField, valueAt } from "../../base/field";
+import { type Field, eachCell, scalarField, valueAt } from "../../base/field";
 import { boundsOf, centreOf, distance, pointsOf } from "../../base/geometry";
 import { CHEEKS, EYES, OUTER_LIPS, outlineOf } from "../../base/landmarks";
 import { mean, median, smoothstep } from "../../base/maths";
 import { FRAME, type Mesh } from "../../base/mesh";
 import { classMask } from "../../vision/parsing";
+import { PEDESTAL } from "../layers";
 import { ellipse } from "./regions";
 import type { SceneColour } from "./scene-colour";
 
@@ -23,8 +24,8 @@ export function reasonFor(missing: Trait[], ...needs: (Trait | false)[]): string
   return lacking && REASONS[lacking];
 }
 
-/** A lens that is darker than this share of the cheeks hides the eye. */
-const DARK_LENS = 0.42;
+/** A lens hides the eye if it takes this much red from the skin, in log units: in all, plus beyond its loss of blue. */
+const DARK_LENS = 0.7;
 /** Where the skin under an eye lies, from its centre. */
 const UNDER_EYE = 9;
 /** The least area of hair within `HAIR_RADIUS` of the frame's centre, in the frame's units. */
@@ -37,15 +38,17 @@ const FEATURE_MARGIN = 18;
 
 function wearsSunglasses(rgb: Field, classes: Field, mesh: Mesh): boolean {
   const glasses = classMask(classes, "glasses");
-  const lumaAt = ([x, y]: number[]): number => luma([0, 1, 2].map((c) => valueAt(rgb, x, y, c)));
   const lenses = EYES.flatMap((eye) => {
     const [x, y] = centreOf(mesh, outlineOf(eye));
     return [-1, 0, 1].map((side) => [x + side * UNDER_EYE, y + UNDER_EYE]);
   });
-  return (
-    mean(lenses.map(([x, y]) => valueAt(glasses, x, y))) > 0.5 &&
-    median(lenses.map(lumaAt)) < DARK_LENS * median(pointsOf(mesh, CHEEKS).map(lumaAt))
-  );
+  const [red, blue] = [0, 2].map((c) => {
+    const [lens, cheek] = [lenses, pointsOf(mesh, CHEEKS)].map((points) =>
+      median(points.map(([x, y]) => valueAt(rgb, x, y, c))),
+    );
+    return Math.log((cheek + PEDESTAL) / (lens + PEDESTAL));
+  });
+  return mean(lenses.map(([x, y]) => valueAt(glasses, x, y))) > 0.5 && red + Math.max(0, red - blue) > DARK_LENS;
 }
 
 const MOUTH = outlineOf(OUTER_LIPS);
