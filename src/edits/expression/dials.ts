@@ -1,5 +1,5 @@
 import type { Theta } from "../../confignet/parameters";
-import { type Dial, both, ledDial, linkedDial, opposedDial, pathDial } from "../dials";
+import { type Dial, ROUNDING, both, ledDial, linkedDial, opposedDial, pathDial } from "../dials";
 import { withinLimits } from "../face-state";
 
 const pair = (shape: string): Dial => linkedDial(shape, Object.keys(both(shape, 0)));
@@ -37,7 +37,8 @@ const wink: Dial = {
     const left = theta[BLINK_LEFT] - Math.max(0, before) + Math.max(0, after);
     const right = theta[BLINK_RIGHT] + Math.min(0, before) - Math.min(0, after);
     // A lid that is shut can go no further, so the other opens.
-    const excess = Math.max(0, left - limits[BLINK_LEFT][1], right - limits[BLINK_RIGHT][1]);
+    const over = Math.max(left - limits[BLINK_LEFT][1], right - limits[BLINK_RIGHT][1]);
+    const excess = over > ROUNDING ? over : 0;
     return withinLimits(limits, { [BLINK_LEFT]: left - excess, [BLINK_RIGHT]: right - excess });
   },
 };
