@@ -4,7 +4,7 @@ import type { Browser, JSHandle } from "playwright-core";
 import type { BackendName } from "../src/render/scene";
 import { BlobServer } from "./blob-server";
 import { launch } from "./launch";
-import { swapFiles } from "./page/blob-transport";
+import { convertFiles } from "./page/blob-transport";
 import type { Actions, Perform } from "./page/commands";
 import { SITE, serve } from "./serve";
 import { UsageError, counted, rate } from "./terminal";
@@ -81,7 +81,7 @@ export class BrowserPool {
     const { blobs } = this;
     tab.calls++;
     try {
-      const request = { action, args: (await swapFiles(args, blobs)) as unknown[] };
+      const request = { action, args: (await convertFiles(args, blobs)) as unknown[] };
       const opened = (tab.page ??= this.open(tab));
       const { result, failure } = await opened
         .then((page) => page.evaluate((perform, request) => perform(request), request))
@@ -90,7 +90,7 @@ export class BrowserPool {
           throw new Error("The browser stopped. If it ran out of memory, try fewer --jobs.", { cause });
         });
       if (failure !== undefined) throw new Error(failure);
-      return (await swapFiles(result, blobs)) as Result<Action>;
+      return (await convertFiles(result, blobs)) as Result<Action>;
     } finally {
       tab.calls--;
     }

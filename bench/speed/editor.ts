@@ -3,7 +3,7 @@ import { thetaOf } from "../../src/document/work";
 import { createEditor } from "../../src/editor/create-editor";
 import { createContext } from "../../src/image/canvas";
 import { BACKENDS } from "../../src/render/scene";
-import { type Row, race } from "./timing";
+import { type Row, medianTimes } from "./timing";
 
 /** Each parameter, and a step that it can take again and again. */
 const GROUPS = {
@@ -11,6 +11,7 @@ const GROUPS = {
   expression: ["expression.jawOpen", 0.03],
   "hair colour": ["hair_colour.melanin", -0.04],
   light: ["illumination.side", 0.3],
+  "background blur": ["backdrop.blur", 0.05],
 } as const;
 
 async function makePhoto(): Promise<Blob> {
@@ -29,13 +30,13 @@ export async function* editorRows(): AsyncIterable<Row> {
   await editor.openExample(0);
   const photo = await makePhoto();
   const drawnBy = editor.session.getState().backend;
-  const [openMs] = await race(() => editor.openPhoto(photo));
+  const [openMs] = await medianTimes(() => editor.openPhoto(photo));
   yield { what: `Photo chosen to editable, 12 MP, ${drawnBy}`, beside: "the target", mienMs: openMs, otherMs: 3000 };
 
   const { examples } = editor;
   const start = thetaOf(editor.work());
   for (const [group, [id, step]] of Object.entries(GROUPS)) {
-    const [mienMs, otherMs] = await race(
+    const [mienMs, otherMs] = await medianTimes(
       (round) => editor.setValues({ ...start, [id]: start[id] + step * (1 + (round % 10)) }).then(editor.drawn),
       (round) => editor.drawLatent(examples[round % examples.length]),
     );

@@ -13,7 +13,7 @@ import { goldenError, readGolden } from "../golden";
 import { manifest, readModel, readWeights, requestAdapter } from "../node";
 import { kernelCosts } from "./kernel-costs";
 import { type Inputs, createWgsl, faceFor, frameRow, refineRow } from "./networks";
-import { type Row, race } from "./timing";
+import { type Row, medianTimes } from "./timing";
 
 const { values: options } = parseArgs({ options: { json: { type: "boolean" }, only: { type: "string" } } });
 const wanted = (part: string): boolean => options.only?.split(",").includes(part) ?? true;
@@ -85,7 +85,7 @@ if (adapter && ["frame", "onnx", "refine"].some(wanted)) {
     const draw = await (await import("./onnx")).createOnnxGenerator(inputs.plan, inputs.weights);
     if (!((await goldenError(draw)) <= 2))
       throw new Error("ONNX Runtime does not draw the golden pictures on this adapter");
-    const [mienMs, otherMs] = await race(
+    const [mienMs, otherMs] = await medianTimes(
       (round) => wgsl.draw(faceFor(inputs, round)),
       (round) => draw(faceFor(inputs, round)),
     );

@@ -10,7 +10,7 @@ import { WgslGenerator } from "../../src/networks/webgpu/generator";
 import { tune } from "../../src/networks/webgpu/tuning";
 import type { Weights } from "../../src/networks/weights";
 import { splitDepth, stockFeatures, stockGenerator, upload } from "./stock";
-import { type Row, race } from "./timing";
+import { type Row, medianTimes } from "./timing";
 
 export interface Inputs {
   plan: Plan;
@@ -40,7 +40,7 @@ export async function createWgsl(adapter: GPUAdapter, { plan, weights }: Inputs)
 export async function frameRow(inputs: Inputs, wgsl?: WgslGenerator): Promise<Row> {
   const tensors = tf.tidy(() => splitDepth(upload(inputs.weights)));
   const ours = wgsl ?? new TfjsGenerator(inputs.plan, inputs.weights);
-  const [mienMs, otherMs] = await race(
+  const [mienMs, otherMs] = await medianTimes(
     (round) => ours.draw(faceFor(inputs, round)),
     async (round) => {
       const { z, pose } = faceFor(inputs, round);
@@ -82,7 +82,7 @@ export async function refineRow(
       tf.slice(stockGenerator(plan, current, z as tf.Tensor2D, latent.pose), [0, 0, 0, 0], [-1, -1, -1, 3]),
     );
   });
-  const [mienMs, otherMs] = await race(refiner.step, async () => {
+  const [mienMs, otherMs] = await medianTimes(refiner.step, async () => {
     const results = tf.tidy(() => gradients([tf.tensor2d([latent.z]), ...names.map((name) => tensors[name])]));
     await results[0].data();
     tf.dispose(results);

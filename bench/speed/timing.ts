@@ -11,8 +11,8 @@ type Run = (round: number) => Promise<unknown>;
 
 const BUDGET_MS = 4000;
 
-/** Median times of several contenders. They take turns, so that a busy moment slows all alike. */
-export async function race(...runs: Run[]): Promise<number[]> {
+/** Median times of several runs. They take turns, so that a busy moment slows all alike. */
+export async function medianTimes(...runs: Run[]): Promise<number[]> {
   for (const run of runs) await run(0);
   const times = runs.map((): number[] => []);
   const began = performance.now();

@@ -15,20 +15,20 @@ export interface BlobTransport {
 }
 
 /** Copies arrays and plain objects, with each file turned into a reference, and each reference into a file. */
-export async function swapFiles(value: unknown, transport: BlobTransport): Promise<unknown> {
+export async function convertFiles(value: unknown, transport: BlobTransport): Promise<unknown> {
   if (value instanceof Blob) {
     return {
       blobReference:
         value.size > MOST_INLINE_BYTES ? await transport.send(value) : new Uint8Array(await value.arrayBuffer()),
     };
   }
-  if (Array.isArray(value)) return Promise.all(value.map((item) => swapFiles(item, transport)));
+  if (Array.isArray(value)) return Promise.all(value.map((item) => convertFiles(item, transport)));
   if (typeof value !== "object" || !value || ArrayBuffer.isView(value)) return value;
   if ("blobReference" in value) {
     const { blobReference } = value as BlobReference;
     return typeof blobReference === "string" ? transport.receive(blobReference) : new Blob([blobReference]);
   }
   const copy: Record<string, unknown> = { ...value };
-  for (const key in copy) if (typeof copy[key] === "object") copy[key] = await swapFiles(copy[key], transport);
+  for (const key in copy) if (typeof copy[key] === "object") copy[key] = await convertFiles(copy[key], transport);
   return copy;
 }

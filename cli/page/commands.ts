@@ -9,7 +9,7 @@ import { type Editor, createEditor } from "../../src/editor/create-editor";
 import type { EditorOptions } from "../../src/editor/public-types";
 import { parametersOf } from "../../src/edits/catalogue";
 import type { Changes } from "../../src/edits/targets";
-import { type BlobTransport, swapFiles } from "./blob-transport";
+import { type BlobTransport, convertFiles } from "./blob-transport";
 import type { JudgeApi } from "./judge.worker";
 import judgeUrl from "./judge.worker?worker&url";
 
@@ -71,7 +71,9 @@ export function start(options: Pick<EditorOptions, "model" | "backend">, uploadP
   return async ({ action, args }) => {
     try {
       const run = (await actions)[action] as (...args: unknown[]) => unknown;
-      return { result: await swapFiles(await run(...((await swapFiles(args, transport)) as unknown[])), transport) };
+      return {
+        result: await convertFiles(await run(...((await convertFiles(args, transport)) as unknown[])), transport),
+      };
     } catch (error) {
       return { failure: error instanceof Error ? error.message : String(error) };
     }

@@ -1,6 +1,6 @@
 import { Matrix } from "ml-matrix";
 import { sum } from "../../src/base/maths";
-import type { Gan } from "./contest";
+import type { Gan } from "./gan";
 import type { Dense } from "./mlp";
 
 /** The layers side by side, each reading only its own inputs. */

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Float16Array } from "@petamoriken/float16";
 import { type WeightFile, type Weights, decodeWeights } from "../../src/networks/weights";
-import type { Gan } from "./contest";
+import type { Gan } from "./gan";
 
 /** Writes `latent-gan.json` and `latent-gan.bin`, and returns the weights as rounded there. */
 export function save({ generator: [first, second, output], linear }: Gan, folder: string): Weights {

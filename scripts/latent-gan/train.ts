@@ -2,7 +2,7 @@ import type { Matrix } from "ml-matrix";
 import type { Random } from "../../src/base/random";
 import type { Manifest } from "../../src/confignet/manifest";
 import { clamp } from "../../src/base/maths";
-import { type Gan, contest, generateRows } from "./contest";
+import { type Gan, trainGan, generateRows } from "./gan";
 import { Gaussian } from "./gaussian";
 import { joinGans, sideBySide, thenMapped } from "./join";
 import { freshLayers, withoutBias } from "./mlp";
@@ -36,7 +36,7 @@ function trainParts(centred: Matrix, data: Gaussian, manifest: Manifest, effort:
       linear: withoutBias(colouring),
       critic: freshLayers(rows.columns, hidden, 1, random),
     };
-    return { gan: contest(start, rows, { steps, ...PART_RATES }, manifest.generator.slope, random), whitening };
+    return { gan: trainGan(start, rows, { steps, ...PART_RATES }, manifest.generator.slope, random), whitening };
   });
   const sharing = data.colouring.mmul(sideBySide(parts.map(({ whitening }) => withoutBias(whitening))).kernel);
   return joinGans(
@@ -60,7 +60,7 @@ export function train(rows: Matrix, data: Gaussian, manifest: Manifest, effort: 
   const joined = trainParts(centred, data, manifest, effort, random);
   const steps = Math.ceil(effort * WHOLE.steps);
   console.log(`Training on whole rows: ${steps} steps`);
-  const gan = contest(joined, centred, { ...WHOLE, steps }, slope, random);
+  const gan = trainGan(joined, centred, { ...WHOLE, steps }, slope, random);
   const drawn = generateRows(gan, Math.ceil(CALIBRATION_ROWS * clamp(effort, 0.05, 1)), slope, random);
   return calibrate(gan, new Gaussian(drawn), data);
 }

@@ -52,11 +52,11 @@ export class FaceRenderer {
     const distance = (theta: Theta): number =>
       sum(Object.entries(theta).map(([id, value]) => Math.abs(value - start[id])));
     // The side that changes less leaves the rest of the face nearer to how it was.
-    const [calm, other] = EYES.map(({ side }) => ({ side, theta: changesForSide(start, drawn, side) })).sort(
+    const [lesser, other] = EYES.map(({ side }) => ({ side, theta: changesForSide(start, drawn, side) })).sort(
       (a, b) => distance(a.theta) - distance(b.theta),
     );
-    const face: [string, Theta] = ["face", calm.theta];
-    return isEqual(calm.theta, other.theta) ? [face] : [face, [`eye${other.side}`, other.theta]];
+    const face: [string, Theta] = ["face", lesser.theta];
+    return isEqual(lesser.theta, other.theta) ? [face] : [face, [`eye${other.side}`, other.theta]];
   }
 
   async unedited(): Promise<GuideFrame> {

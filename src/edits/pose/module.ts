@@ -4,7 +4,7 @@ import { type Theta, isEmpty, ofFactors } from "../../confignet/parameters";
 import { linkedDial } from "../dials";
 import { type EditModule, type PhotoEdit, symmetricParameter } from "../module";
 import type { PhotoFace } from "../shared/photo-face";
-import { buildRelief, headPivot, outlineDepth, poseLayer, turning } from "./relief";
+import { buildHeightField, headPivot, outlineDepth, poseLayer, turning } from "./height-field";
 
 /** In radians from the start. Past these a generated head leaves its hair behind, and a photo runs out of cheek. */
 function poseReach(start: Theta, inPhoto: boolean): Theta {
@@ -16,14 +16,14 @@ function poseReach(start: Theta, inPhoto: boolean): Theta {
 
 function inPhoto({ aligned, start, head }: PhotoFace): PhotoEdit {
   const startPose = [start["pose.yaw"], start["pose.pitch"]];
-  const relief = lazy(() => buildRelief(head(), aligned.mesh));
+  const heightField = lazy(() => buildHeightField(head(), aligned.mesh));
   const layer = memoize((yaw: number, pitch: number, roll: number) =>
-    poseLayer(relief(), startPose, [yaw, pitch], roll),
+    poseLayer(heightField(), startPose, [yaw, pitch], roll),
   );
   const anglesOf = (changed: Theta) =>
     ["pose.yaw", "pose.pitch", "pose.roll"].map((id) => changed[id] ?? start[id]) as [number, number, number];
   return {
-    masks: [relief],
+    masks: [heightField],
     moveLandmarks(mesh, changed) {
       const [yaw, pitch, roll] = anglesOf(changed);
       const turn = turning(headPivot(aligned.mesh), startPose, [yaw, pitch], roll);

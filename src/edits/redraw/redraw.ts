@@ -44,12 +44,12 @@ export function createRedrawer(
   const allowed = scalarField(GRID, (x, y) => smoothstep(0, 24, insetIn(FRAME_RECT, x, y)) * valueAt(own, x, y)).data;
 
   return (frame, identity, style) => {
-    const fresh = laidOn(frame).data;
+    const edited = laidOn(frame).data;
     const differences = createField(GRID, 2);
     for (let cell = 0, at = 0; cell < allowed.length; cell++, at += channels) {
-      const person = Math.max(old[at + PERSON_MASK], fresh[at + PERSON_MASK]);
-      for (let c = 0; c < 3; c++) differences.data[2 * cell] += (Math.abs(fresh[at + c] - old[at + c]) / 3) * person;
-      differences.data[2 * cell + 1] = Math.abs(fresh[at + HAIR_MASK] - old[at + HAIR_MASK]);
+      const person = Math.max(old[at + PERSON_MASK], edited[at + PERSON_MASK]);
+      for (let c = 0; c < 3; c++) differences.data[2 * cell] += (Math.abs(edited[at + c] - old[at + c]) / 3) * person;
+      differences.data[2 * cell + 1] = Math.abs(edited[at + HAIR_MASK] - old[at + HAIR_MASK]);
     }
     const part = createField(GRID, PART.channels);
     const near = blur(differences, 4).data;
@@ -60,7 +60,7 @@ export function createRedrawer(
       const share = (part.data[at + PART.generatedAlpha] = smoothstep(0.01, 0.06, near[2 * cell]) * wanted * most);
       for (let c = 0; c < 3; c++)
         part.data[at + PART.colour + c] =
-          share * ((fresh[cell * channels + c] + PEDESTAL) * gains[3 * cell + c] - PEDESTAL);
+          share * ((edited[cell * channels + c] + PEDESTAL) * gains[3 * cell + c] - PEDESTAL);
     });
     return part;
   };

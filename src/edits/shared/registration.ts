@@ -24,16 +24,20 @@ export function logRatio(
   grid: Grid,
 ): { ratio: Field; person: Float32Array } {
   const [before, after] = [frameField(base), frameField(frame)];
-  const [way, old, fresh] = [new Float32Array(2), new Float32Array(before.channels), new Float32Array(before.channels)];
+  const [way, old, edited] = [
+    new Float32Array(2),
+    new Float32Array(before.channels),
+    new Float32Array(before.channels),
+  ];
   const ratio = createField(grid, 3);
   const person = new Float32Array(grid.columns * grid.rows);
   eachCell(grid, (x, y, cell) => {
     if (insetIn(FRAME_RECT, x, y) < 0) return;
     sample(toBase, x, y, way);
     sample(before, x + way[0], y + way[1], old);
-    sample(after, x + way[0], y + way[1], fresh);
-    for (let c = 0; c < 3; c++) ratio.data[3 * cell + c] = Math.log((fresh[c] + PEDESTAL) / (old[c] + PEDESTAL));
-    person[cell] = smoothstep(0.6, 0.95, Math.min(old[PERSON_MASK], fresh[PERSON_MASK]));
+    sample(after, x + way[0], y + way[1], edited);
+    for (let c = 0; c < 3; c++) ratio.data[3 * cell + c] = Math.log((edited[c] + PEDESTAL) / (old[c] + PEDESTAL));
+    person[cell] = smoothstep(0.6, 0.95, Math.min(old[PERSON_MASK], edited[PERSON_MASK]));
   });
   return { ratio, person };
 }

@@ -38,11 +38,12 @@ export function paintBackdrop(picture: Pixels, background: Pixels, backdrop: Bac
       const speck = blurred ? DITHER * noise(column, row) : 0;
       for (let c = 0; c < 3; c++) {
         const own = background.data[at + c] / 255;
-        const fresh = mix(mix(own, soft[c] + speck, blur), colour[c], plain);
+        const replacement = mix(mix(own, soft[c] + speck, blur), colour[c], plain);
         const person = clamp((data[at + c] / 255) * opacity - own * old, 0, front);
         // Where nothing is left, nothing of what was there may stay in the file.
         data[at + c] =
-          data[at + 3] && (255 * (person + behind * (lit ? expose(fresh, gain[c]) : fresh))) / (front + behind);
+          data[at + 3] &&
+          (255 * (person + behind * (lit ? expose(replacement, gain[c]) : replacement))) / (front + behind);
       }
     }
   }

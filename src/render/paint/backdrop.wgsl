@@ -27,12 +27,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let old = min(pixel.a, own.a);
   let front = pixel.a - old;
   let behind = mix(old, 1 - front, job.plain) * (1 - job.transparency);
-  var fresh = own.rgb;
+  var replacement = own.rgb;
   if (job.blur > 0) {
     let soft = triple(job.blurred, job.toPhoto.x * (vec2f(id.xy) + 0.5) + job.toPhoto.yz, 0);
-    fresh = mix(fresh, soft + DITHER * noise(id.xy), job.blur);
+    replacement = mix(replacement, soft + DITHER * noise(id.xy), job.blur);
   }
   let person = clamp(pixel.rgb * pixel.a - own.rgb * old, vec3f(), vec3(front));
-  let colour = person + behind * expose(mix(fresh, job.colour, job.plain), job.gain);
+  let colour = person + behind * expose(mix(replacement, job.colour, job.plain), job.gain);
   painted[index] = pack4x8unorm(vec4(colour / max(front + behind, 1e-3), front + behind));
 }

@@ -138,8 +138,8 @@ export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): v
         const part = parts[i];
         if (!look(part, frameX + u, frameY + v, cell)) continue;
         const open = cell[PART.photoAlpha],
-          fresh = cell[PART.generatedAlpha];
-        if (!open && !fresh) continue;
+          generated = cell[PART.generatedAlpha];
+        if (!open && !generated) continue;
         changed = true;
         const p = u + cell[PART.flow],
           q = v + cell[PART.flow + 1];
@@ -148,11 +148,11 @@ export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): v
         const grey = luma(cell, PART.colour);
         for (let c = 0; c < 3; c++) {
           const drawn = mix(grey * tint[c], cell[PART.colour + c], saturation);
-          colour[c] += (drawn + speck * fresh) * colour[3] - colour[c] * fresh;
+          colour[c] += (drawn + speck * generated) * colour[3] - colour[c] * generated;
         }
         s += (p - s) * open;
         t += (q - t) * open;
-        shade *= (1 - open) * (1 - fresh);
+        shade *= (1 - open) * (1 - generated);
       }
 
       for (let c = 0; c < 3; c++) gain[c] = shade * SKIN_SHADOW[c];

@@ -85,14 +85,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let part = job.fields[i];
     if (!covers(part, head)) { continue; }
     let open = value(part, head, PART_photoAlpha);
-    let fresh = value(part, head, PART_generatedAlpha);
+    let generated = value(part, head, PART_generatedAlpha);
     let toInside = toHead + pair(part, head, PART_flow);
     if (open != 0) { colour = mix(colour, fetch(centre, toInside), open); }
     let invented = triple(part, head, PART_colour);
-    let drawn = mix(dot(invented, LUMA) * job.tint.rgb, invented, job.saturation) + fresh * job.grain * noise(id.xy);
-    colour = vec4(colour.rgb * (1 - fresh) + drawn * colour.a, colour.a);
+    let drawn = mix(dot(invented, LUMA) * job.tint.rgb, invented, job.saturation) + generated * job.grain * noise(id.xy);
+    colour = vec4(colour.rgb * (1 - generated) + drawn * colour.a, colour.a);
     toSource = mix(toSource, toInside, open);
-    shade *= (1 - open) * (1 - fresh);
+    shade *= (1 - open) * (1 - generated);
   }
 
   let source = here + toSource;

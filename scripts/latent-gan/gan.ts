@@ -48,7 +48,7 @@ export const generateRows = (gan: Gan, count: number, slope: number, random: Ran
   toMatrix(createGenerator(gan, slope, random).generate(count));
 
 /** Trains both sides with the non-saturating loss and an R1 penalty. Returns the running mean of the generator. */
-export function contest(start: Gan, rows: Matrix, schedule: Schedule, slope: number, random: Random): Gan {
+export function trainGan(start: Gan, rows: Matrix, schedule: Schedule, slope: number, random: Random): Gan {
   const pool = toTensor(rows);
   const critic = new Mlp(start.critic, slope);
   const { bent, linear, generate } = createGenerator(start, slope, random);

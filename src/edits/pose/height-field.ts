@@ -39,8 +39,8 @@ export function turning([pivotX, pivotY]: Point, from: number[], to: number[], r
   };
 }
 
-/** The head as a relief: a grid of vertices that can turn in front of a still background. */
-export interface Relief {
+/** The head as a height field: a grid of vertices that can turn in front of a still background. */
+export interface HeightField {
   /** Height towards the camera, and share of the motion, for each vertex. */
   vertices: Field;
   triangles: Uint32Array;
@@ -49,7 +49,7 @@ export interface Relief {
   pivot: Point;
 }
 
-export function buildRelief({ faceDepth, fromFace, head: person, follow }: Head, mesh: Mesh): Relief {
+export function buildHeightField({ faceDepth, fromFace, head: person, follow }: Head, mesh: Mesh): HeightField {
   const outline = outlineDepth(mesh);
   const fromBackground = nearestMarked(person, (cell) => person.data[cell] < 0.5).distance.data;
   const heights = scalarField(HEAD_GRID, (_x, _y, cell) => {
@@ -85,8 +85,8 @@ export function buildRelief({ faceDepth, fromFace, head: person, follow }: Head,
 }
 
 /** The `POSE` layer for a head that turns from one yaw and pitch to another, then rolls. */
-export function poseLayer(relief: Relief, from: number[], to: number[], roll: number): Field {
-  const { vertices: rest, pivot } = relief;
+export function poseLayer(heightField: HeightField, from: number[], to: number[], roll: number): Field {
+  const { vertices: rest, pivot } = heightField;
   const turn = turning(pivot, from, to, roll);
   const moved = new Float32Array(3 * rest.columns * rest.rows);
   const flows = new Float32Array(2 * rest.columns * rest.rows);
@@ -103,7 +103,7 @@ export function poseLayer(relief: Relief, from: number[], to: number[], roll: nu
     flows[2 * vertex + 1] = -dy;
   });
   const folded = createField(gridOver(rectOf(rest), 2), 2);
-  rasterise(folded, moved, relief.triangles, flows);
+  rasterise(folded, moved, heightField.triangles, flows);
   // Where the cheek passes in front of the ear, the flow jumps, and would show the grid's steps.
   const flow = blur(folded, 2);
 
@@ -116,7 +116,10 @@ export function poseLayer(relief: Relief, from: number[], to: number[], roll: nu
     layer.data[at + POSE.flow] = dx;
     layer.data[at + POSE.flow + 1] = dy;
     // Where the head was and is no more, the background beside it comes along, whole, with its grain and its lines.
-    layer.data[at + POSE.cover] = Math.max(valueAt(relief.cover, x + dx, y + dy), valueAt(relief.cover, x, y));
+    layer.data[at + POSE.cover] = Math.max(
+      valueAt(heightField.cover, x + dx, y + dy),
+      valueAt(heightField.cover, x, y),
+    );
   });
   return layer;
 }
