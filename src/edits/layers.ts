@@ -31,7 +31,7 @@ export interface Layers {
 }
 
 export const fieldsOf = ({ pose, skin, parts, gains, hair }: Layers): Field[] =>
-  [pose, skin, hair?.matte, hair?.dye, ...parts, ...gains].filter((field) => field !== undefined);
+  [pose, skin, hair?.matte, hair?.texture, hair?.dye, ...parts, ...gains].filter((field) => field !== undefined);
 
 /** Multiplies a `PART` layer's colours by how much they show. */
 export function premultiplied(part: Field): Field {

@@ -1,33 +1,45 @@
-// Works out a `DYE` field: how to take the hair that is there to hair of another colour. Colours here are logs.
-import { type Field, createField, eachCell, luma } from "../../base/field";
+// Works out a `DYE` field: how to take the hair that is there to hair of another colour. Colours here are logits.
+import { type Field, createField, luma } from "../../base/field";
 import { clamp, mix, range, smoothstep } from "../../base/maths";
-import { toLog } from "./colour";
-import { DYE } from "./layer";
+import { MARGIN, fromLogit } from "./colour";
+import { DYE, type HairLayer, TEXTURE } from "./layer";
 import type { HairMatte } from "./matte";
 import type { Recipe } from "./recipe";
+import type { HairShading } from "./shading";
 
 /** A change of this size aims at the colour itself. A smaller one starts from the hair's own, so no slider jumps. */
-const FULL_CHANGE = 0.5;
+const FULL_CHANGE = 0.8;
 /** Whatever the hair's own lightness, it moves the way that was asked, by at least this share. */
 const LEAST_SHARE = 0.3;
-/** How far the strands of fair hair differ from their neighbours. Drawn ones make up what the photo lacks. */
-const ROUGHNESS = 0.11;
-/** The deviation of real hair's broad lightness, when dark and when fair. */
-const DEPTH = { dark: 0.32, fair: 0.22 };
-/** The log gains of roots and of highlights, at their controls' ends. */
-const [ROOT_DEPTH, HIGHLIGHT_LIFT] = [1.1, 0.4];
+/** Hair is lightened by this share of what it needs: what looks black is partly hair in poor light. */
+const LIFT = 0.88;
+/** The deviations of real hair's lightness: over the head, among its locks, and among single hairs. */
+const REAL = { depth: 0.52, roughness: 0.42, sharpness: 0.2 };
+/** The most that the photo's own contrast is scaled by, either way. Past this, what is brought out is noise. */
+const MOST_CONTRAST = 2;
+/** What is darker than this many deviations of the picture's noise shows no strands to lighten. */
+const BLACKS = { noises: 6, least: 0.07, most: 0.2 };
+/**
+ * Shadows that dark hair does not show and fair hair would, as shares of the lightening: where it thins out, at its
+ * edges and roots, and behind the jaw. All is lightened by their `mean`.
+ */
+const SHADOW = { sparse: 0.1, edge: 0.25, roots: 0.25, hidden: 1.1, mean: 0.14 };
+/** A highlight is the lamp's reflection, so it stands out less from lightened hair. */
+const HIGHLIGHT_LIMIT = 0.25;
+/** How much darker roots are, at their control's end. */
+const ROOT_DEPTH = 2;
 /** How much of each strand's own tint a dye covers. */
-const FADE = 0.85;
-/** Fair hair's brows and beard are this much darker than it is. */
-const FACIAL_SHADE = 0.35;
-/** How far below the eyes the brows' cells may reach, in the frame's units. */
-const BROW_MARGIN = 8;
-const MASK_COLOUR = [0.1, 0.75, 0.4];
+const FADE = 0.8;
+/** How strongly strands and locks are drawn: at a lightened edge, in roots and highlights, and where locks are lacking. */
+const DRAWN = { edge: 0.12, roots: 0.2, locks: 0.6, fray: 0.5 };
+/** Brows and beards take these shares of the lightening and the tint. They stay darker than the skin, or they would vanish. */
+const FACIAL = { lift: 0.5, tint: 0.8, belowSkin: 1 };
+const MASK_COLOUR = [-2, 1, -0.4];
 
 const convictionOf = (change: number[]): number => smoothstep(0, FULL_CHANGE, Math.hypot(...change));
 
 function meanOf(values: (cell: number) => number, weights: Float32Array): number {
-  let [total, weight] = [0, 1e-6];
+  let [total, weight] = [0, 1e-9];
   for (let cell = 0; cell < weights.length; cell++) {
     total += weights[cell] * values(cell);
     weight += weights[cell];
@@ -39,8 +51,8 @@ function meanOf(values: (cell: number) => number, weights: Float32Array): number
 function aimFor(mean: number[], { from, to }: Recipe) {
   const change = to.map((value, c) => value - from[c]);
   const conviction = convictionOf(change);
-  const [asked, needed] = [luma(change), luma(to) - luma(mean)];
-  const bounded = (asked > 0 ? Math.max : Math.min)(needed, LEAST_SHARE * asked);
+  const [asked, gap] = [luma(change), luma(to) - luma(mean)];
+  const bounded = (asked > 0 ? Math.max : Math.min)(Math.min(gap, LIFT * gap), LEAST_SHARE * asked);
   const lightening = mix(asked, bounded, smoothstep(0, FULL_CHANGE, Math.abs(asked)));
   const target = to.map(
     (value, c) => luma(mean) + lightening + mix(mean[c] - luma(mean) + change[c] - asked, value - luma(to), conviction),
@@ -48,93 +60,107 @@ function aimFor(mean: number[], { from, to }: Recipe) {
   return { target, lightening, conviction };
 }
 
-export function measureDye(hair: HairMatte, recipe: Recipe): Field {
-  const own = hair.local.data.map(toLog);
-  const mean = range(3).map((c) => meanOf((cell) => own[3 * cell + c], hair.amount));
+/** The gain that takes a deviation most of the way to real hair's. */
+const gainTowards = (real: number, measured: number): number =>
+  clamp((real / (measured + 0.01)) ** 0.75, 1 / MOST_CONTRAST, MOST_CONTRAST);
+
+/** The deviation that, with an independent one of `part`, makes `whole`. */
+const shortfall = (whole: number, part: number): number => Math.sqrt(Math.max(0, whole ** 2 - part ** 2));
+
+const meanColour = ({ colours }: HairShading, weights: Float32Array): number[] =>
+  range(3).map((c) => meanOf((cell) => colours.data[3 * cell + c], weights));
+
+export function measureDye(hair: HairShading, recipe: Recipe): Field {
+  const own = hair.colours.data;
+  const mean = meanColour(hair, hair.amount);
   const depth = Math.sqrt(meanOf((cell) => (luma(own, 3 * cell) - luma(mean)) ** 2, hair.amount));
+  const contrast = gainTowards(REAL.depth, depth);
   const { target, lightening, conviction } = aimFor(mean, recipe);
-  const fairness = luma(target) - recipe.exposure;
-  const fair = smoothstep(-1.4, -0.5, fairness);
-  // Platinum has no room to be lighter still.
-  const headroom = smoothstep(-0.12, -0.42, fairness);
-  const lifted = conviction * smoothstep(0.3, 1, lightening);
+  const lift = Math.max(0, lightening);
+  const bleached = conviction * smoothstep(0.3, 2, lightening);
+  const changed = conviction * smoothstep(0.3, 1.5, Math.abs(lightening));
+  const raised = conviction * smoothstep(0, 1, Math.max(...target.map((value, c) => value - mean[c])));
+  const floor = raised * clamp(BLACKS.noises * hair.noise, BLACKS.least, BLACKS.most);
+  // Roots have the hair's natural tint, warmed by the bleach, and its lightness where that is dark enough.
+  const rootLightness = clamp(luma(mean), luma(target) - ROOT_DEPTH, luma(target) - ROOT_DEPTH / 2);
+  const warmed = recipe.start.map((value, c) => value + recipe.highlight[c]);
+  const root = warmed.map((value) => value - luma(warmed) + rootLightness);
 
-  // Fair hair scatters light into its own shadows, where it arrives more coloured. Dark hair shines.
-  const slopes = target.map((value) => 1 - clamp(fair * (value - luma(target)), -0.4, 0.4));
-  const contrast =
-    clamp(Math.exp(-0.4 * lightening), 0.4, 2.2) ** 0.5 *
-    clamp(mix(DEPTH.dark, DEPTH.fair, fair) / (depth + 0.02), 0.3, 2) ** 0.5;
-  const roughness = ROUGHNESS * Math.exp(-0.5 * (fairness + 0.5));
-  // Past this, what is brought out of dark hair is noise.
-  const mostDetail = 2 * Math.exp(0.5 * Math.max(0, -lightening));
-
-  const field = createField(hair.local, DYE.channels);
+  const field = createField(hair.colours, DYE.channels);
   const { data } = field;
   const { strength } = recipe;
   const replaced = strength * conviction;
-  for (let cell = 0; cell < hair.amount.length; cell++) {
-    const at = cell * DYE.channels;
+  for (let cell = 0, at = 0; cell < hair.amount.length; cell++, at += DYE.channels) {
     const lightness = luma(own, 3 * cell) - luma(mean);
-    // What is light at the hair's edges is what lies behind it, and lightening that would draw a halo.
-    const edge = Math.max(hair.thin[cell], hair.outline[cell]);
-    const shine = smoothstep(0, 0.8, lightening) * (1.5 + 6 * edge);
+    const edge = hair.edge[cell];
+    // What is light at the hair's edges is partly what lies behind it, and lightening that would draw a halo.
+    const limit = HIGHLIGHT_LIMIT * bleached + (conviction + bleached) * edge;
     let shade = contrast * lightness;
-    if (shade > 0) shade /= 1 + (0.5 + shine * edge) * shade;
-    // Dark hair does not show the shadows that fair hair would: at the roots, and where light is kept from it. The rest
-    // is lightened to keep the mean.
-    shade -= lifted * (0.2 * hair.thin[cell] + 0.25 * hair.roots[cell] + 1.8 * hair.hidden[cell] - 0.15 * headroom);
+    if (shade > 0) shade /= 1 + limit * shade;
+    shade -=
+      lift * (SHADOW.edge * edge + SHADOW.roots * hair.roots[cell] + SHADOW.hidden * hair.hidden[cell] - SHADOW.mean);
     const roots = recipe.roots * hair.roots[cell];
-    const highlights = recipe.highlights * (1 - roots) * HIGHLIGHT_LIFT * mix(1.4, 0.7, fair);
+    const highlights = recipe.highlights * (1 - roots);
+
+    // Drawn texture makes up what the photo's, above its noise, lacks of real hair's.
+    const level = fromLogit(luma(own, 3 * cell)) + MARGIN;
+    const kept = level ** 2 / (level ** 2 + floor ** 2);
+    const detail = gainTowards(REAL.roughness, kept * hair.roughness[cell]);
+    const strands =
+      changed * shortfall(REAL.sharpness, detail * kept * shortfall(hair.sharpness[cell], hair.noise / level));
+    const locks = DRAWN.locks * bleached * shortfall(REAL.roughness, detail * kept * hair.roughness[cell]);
     for (let c = 0; c < 3; c++) {
       const offset = own[3 * cell + c] - mean[c];
-      const wanted = target[c] + mix(offset, slopes[c] * shade + 0.15 * (offset - lightness), conviction);
-      // Roots lose the dye's colour as they darken.
-      const root = Math.max(
-        toLog(0.02),
-        Math.min(luma(mean), luma(target) - 0.4, Math.max(luma(mean), luma(target) - ROOT_DEPTH)),
-      );
-      const rooted = mix(wanted, root + mean[c] - luma(mean) + shade, roots);
-      data[at + DYE.shift + c] = strength * (rooted - own[3 * cell + c]);
-      data[at + DYE.slopes + c] = mix(1, slopes[c], replaced);
+      const dyed = target[c] + mix(offset, shade + (1 - FADE) * (offset - lightness), conviction);
+      data[at + DYE.shift + c] = strength * (mix(dyed, root[c] + lightness / 2, roots) - own[3 * cell + c]);
+      data[at + DYE.locks + c] = strength * (locks + highlights * recipe.highlight[c]);
     }
-    const detail = clamp(roughness / (hair.roughness[cell] + 0.005), 0.3, mostDetail) ** 0.7;
-    const missing = Math.sqrt(Math.max(0, ROUGHNESS ** 2 - (0.9 * detail * hair.roughness[cell]) ** 2));
+    data[at + DYE.sparse] = replaced * SHADOW.sparse * lift * (1 - roots);
     data[at + DYE.detail] = mix(1, detail, replaced);
-    data[at + DYE.shine] = 2 * shine * replaced;
-    data[at + DYE.strands] = strength * (lifted * missing + 0.1 * (roots + highlights));
-    data[at + DYE.locks] = strength * (highlights + 0.06 * lifted);
+    data[at + DYE.limit] = strength * limit;
+    data[at + DYE.strands] = strength * (strands + DRAWN.edge * bleached * edge + DRAWN.roots * (roots + highlights));
     data[at + DYE.fade] = FADE * replaced;
+    data[at + DYE.fray] = strength * changed * DRAWN.fray;
+    data[at + DYE.floor] = strength * floor;
   }
-  if (hair.facial) dyeFacialHair(field, hair, hair.facial, recipe);
+  for (const part of ["brows", "beard"] as const) dyeFacialHair(field, hair, hair[part], recipe, recipe[part]);
   return field;
 }
 
-/** Writes a cell that takes the hair's mean colour by `shift`, keeps its strands, and mixes that in by `share`. */
+/** Mixes in, by `share`, a dye that only shifts a cell's colour and fades its strands' tints. */
 function mixInPlainDye({ data }: Field, cell: number, shift: number[], fade: number, share: number): void {
-  const plain = new Float32Array(DYE.channels).fill(1, DYE.slopes, DYE.slopes + 3);
+  const plain = new Float32Array(DYE.channels);
   plain.set(shift, DYE.shift);
   [plain[DYE.detail], plain[DYE.fade]] = [1, fade];
   plain.forEach((value, k) => (data[cell * DYE.channels + k] = mix(data[cell * DYE.channels + k], value, share)));
 }
 
-function dyeFacialHair(field: Field, { local, eyeY }: HairMatte, shares: Float32Array, recipe: Recipe): void {
-  const { start, to, strength, brows, beard } = recipe;
-  const conviction = convictionOf(to.map((value, c) => value - start[c]));
-  const shade = FACIAL_SHADE * smoothstep(toLog(0.1), toLog(0.5), luma(to));
-  eachCell(field, (_x, y, cell) => {
-    if (!shares[cell]) return;
-    const amount = strength * conviction * (y < eyeY + BROW_MARGIN ? brows : beard);
-    const shift = to.map((value, c) => amount * (value - shade - toLog(local.data[3 * cell + c])));
-    mixInPlainDye(field, cell, shift, FADE * amount, shares[cell]);
+/** One shift for all of it, which keeps the face's shadows. */
+function dyeFacialHair(field: Field, hair: HairShading, shares: Float32Array, recipe: Recipe, follows: number): void {
+  const { start, to, strength } = recipe;
+  const amount = follows * strength * convictionOf(to.map((value, c) => value - start[c]));
+  const mean = meanColour(hair, shares);
+  const gap = luma(to) - luma(mean);
+  shares.forEach((share, cell) => {
+    if (!share) return;
+    const room = Math.max(0, hair.behind[cell] - FACIAL.belowSkin - luma(hair.colours.data, 3 * cell));
+    const lightening = Math.min(gap, FACIAL.lift * gap, room);
+    const shift = to.map((value, c) => amount * (lightening + FACIAL.tint * (value - mean[c] - gap)));
+    mixInPlainDye(field, cell, shift, FADE * amount, share);
   });
 }
 
-/** A dye that shows the mask itself, whatever the scene. */
-export function maskTint({ local }: HairMatte): Field {
-  const field = createField(local, DYE.channels);
-  eachCell(field, (_x, _y, cell) => {
-    const shift = MASK_COLOUR.map((value, c) => toLog(value) - toLog(local.data[3 * cell + c]));
-    mixInPlainDye(field, cell, shift, 1, 1);
-  });
-  return field;
+/** A layer that shows the mask itself, whatever the dye. */
+export function maskLayer({ colours, amount, field }: HairMatte): HairLayer {
+  const dye = createField(colours, DYE.channels);
+  amount.forEach((_, cell) =>
+    mixInPlainDye(
+      dye,
+      cell,
+      MASK_COLOUR.map((value, c) => value - colours.data[3 * cell + c]),
+      1,
+      1,
+    ),
+  );
+  return { matte: field, texture: createField(dye, TEXTURE.channels), dye };
 }

@@ -1,7 +1,7 @@
 // Brows and beards are hairs over skin, so a pixel's share of hair is how far its lightness is from the skin's.
-import { type Field, type Grid, createField, luma, resample, scalarField } from "../../base/field";
+import { type Field, luma, resample, scalarField } from "../../base/field";
 import { blur, weightedBlur } from "../../base/filters";
-import { mix, smoothstep } from "../../base/maths";
+import { clamp, mix, smoothstep } from "../../base/maths";
 import { HAIR } from "./layer";
 import type { HairSource } from "./source";
 
@@ -13,6 +13,8 @@ export interface Followers {
 
 /** Hairs that differ from the skin by less than this, in lightness, cannot be told from it. */
 const LEAST_CONTRAST = 0.06;
+/** Even the pixels that differ most from the skin hold some of it. The hairs themselves differ this much more. */
+const HAIR_CONTRAST = 1.5;
 const LUMA_WEIGHTS = [0, 1, 2].map((c) => luma([0, 1, 2].map((each) => Number(each === c))));
 
 /** Where the followers are, on the grid of the source's masks. */
@@ -23,11 +25,8 @@ export const facialRegion = ({ brows, beard, own }: HairSource, followers: Follo
       own.data[cell] * (Number(followers.brows) * brows.data[cell] + Number(followers.beard) * beard.data[cell]),
   );
 
-/**
- * Adds the hairs in `region` to a `HAIR` field, and their colours to `local`. Returns how far each cell of `local` is
- * of them and not of the head's hair.
- */
-export function addFacialHair(field: Field, local: Field, source: HairSource, region: Field, grid: Grid): Float32Array {
+/** Adds the hairs in `region` to a `HAIR` field. Returns how far each cell is of them and not of the head's hair. */
+export function addFacialHair(field: Field, source: HairSource, region: Field): Field {
   const [rgb, wanted, hair, skin, brows, beard] = [
     source.rgb,
     region,
@@ -35,33 +34,30 @@ export function addFacialHair(field: Field, local: Field, source: HairSource, re
     source.skin,
     source.brows,
     source.beard,
-  ].map((each) => resample(each, grid));
-  const lightness = scalarField(grid, (_x, _y, cell) => luma(rgb.data, 3 * cell));
+  ].map((each) => resample(each, field));
   const bare = skin.data.map((value, cell) => Math.max(0, value - brows.data[cell] - beard.data[cell]) ** 4);
-  const ofSkin = weightedBlur(lightness, bare, 6).data;
-  const distinct = wanted.data.map((value, cell) => 100 * value ** 2 * (lightness.data[cell] - ofSkin[cell]) ** 2);
-  const colours = weightedBlur(rgb, distinct, 4);
+  const behind = weightedBlur(rgb, bare, 6).data;
+  const contrastOf = (colours: Float32Array, cell: number): number => luma(colours, 3 * cell) - luma(behind, 3 * cell);
+  const distinct = wanted.data.map((value, cell) => 100 * (value * contrastOf(rgb.data, cell)) ** 2);
+  const local = weightedBlur(rgb, distinct, 4).data.map((value, at) =>
+    clamp(mix(behind[at], value, HAIR_CONTRAST), value / 2, 1),
+  );
   const [near, wide] = [blur(wanted, 1.5, 1).data, blur(wanted, 5).data];
-  const shares = scalarField(grid, (_x, _y, cell) => smoothstep(0, 0.1, wide[cell]) * (1 - hair.data[cell]));
-
-  const weights = createField(grid, 4);
-  near.forEach((value, cell) => {
-    const contrast = luma(colours.data, 3 * cell) - ofSkin[cell];
-    const slope = (smoothstep(0.05, 0.6, value) * contrast) / (contrast ** 2 + LEAST_CONTRAST ** 2);
-    weights.data.set([...LUMA_WEIGHTS.map((weight) => weight * slope), -slope * ofSkin[cell]], 4 * cell);
-  });
-  const added = resample(weights, field).data;
-  const blendColours = (into: Field, offset: number): Float32Array => {
-    const [share, colour] = [shares, colours].map((each) => resample(each, into).data);
-    for (let cell = 0; cell < share.length; cell++) {
-      const at = cell * into.channels + offset;
-      for (let c = 0; c < 3; c++) into.data[at + c] = mix(into.data[at + c], colour[3 * cell + c], share[cell]);
+  const shares = scalarField(field, (_x, _y, cell) => smoothstep(0, 0.1, wide[cell]) * (1 - hair.data[cell]));
+  shares.data.forEach((share, cell) => {
+    if (!share) return;
+    const blend = (channel: number, value: number): void => {
+      const at = cell * HAIR.channels + channel;
+      field.data[at] = mix(field.data[at], value, share);
+    };
+    const contrast = contrastOf(local, cell);
+    const slope = (smoothstep(0.05, 0.6, near[cell]) * contrast) / (contrast ** 2 + LEAST_CONTRAST ** 2);
+    blend(HAIR.matte + 3, -slope * luma(behind, 3 * cell));
+    for (let c = 0; c < 3; c++) {
+      blend(HAIR.matte + c, LUMA_WEIGHTS[c] * slope);
+      blend(HAIR.local + c, local[3 * cell + c]);
+      blend(HAIR.behind + c, behind[3 * cell + c]);
     }
-    return share;
-  };
-  blendColours(field, HAIR.local).forEach((share, cell) => {
-    const at = cell * HAIR.channels + HAIR.matte;
-    for (let k = 0; k < 4; k++) field.data[at + k] = mix(field.data[at + k], added[4 * cell + k], share);
   });
-  return blendColours(local, 0);
+  return shares;
 }

@@ -2,21 +2,38 @@
 import type { Field } from "../../base/field";
 
 /**
- * `matte` holds guided-filter weights, and `local` the mean colour of the hair nearby. `strands` and `locks` are drawn:
- * single hairs, and the wider bundles that take a highlight.
+ * `matte` holds the weights of red, green and blue, and the constant, that give a pixel's share of hair. `local` is the
+ * mean colour of the hair nearby, and `behind` that of what shows through it. `white` is the scene's.
  */
-export const HAIR = { matte: 0, local: 4, strands: 7, locks: 8, channels: 9 };
+export const HAIR = { matte: 0, local: 4, behind: 7, white: 10, channels: 13 };
+
+/** Drawn texture: single hairs, and the wider bundles that take a highlight. */
+export const TEXTURE = { strands: 0, locks: 1, channels: 2 };
 
 /**
- * `shift` is the log gain of the hair's mean colour. Around that mean, the photo's strands are scaled by `detail`, its
- * highlights are held back by `shine`, and what is drawn is added by `strands` and `locks`. Each channel follows a
- * strand's lightness by its `slopes`, and `fade` is how much of a strand's own tint goes.
+ * In logits. `shift` moves the hair's mean colour, and `sparse` is taken off it where the hair thins out. Around that
+ * mean, the photo's strands are scaled by `detail`, the light ones are held back by `limit`, and drawn texture is added
+ * by `strands` and, for each channel, `locks`. `fade` is how much of a strand's own tint goes, and `fray` how far drawn strands break up
+ * the matte's soft edges. `floor` lifts the photo's blacks first, so that their noise is not taken for strands.
  */
-export const DYE = { shift: 0, detail: 3, shine: 4, strands: 5, locks: 6, slopes: 7, fade: 10, channels: 11 };
+export const DYE = {
+  shift: 0,
+  sparse: 3,
+  detail: 4,
+  limit: 5,
+  strands: 6,
+  locks: 7,
+  fade: 10,
+  fray: 11,
+  floor: 12,
+  channels: 13,
+};
 
 export interface HairLayer {
   /** A `HAIR` field. */
   matte: Field;
+  /** A `TEXTURE` field. */
+  texture: Field;
   /** A `DYE` field. */
   dye: Field;
 }

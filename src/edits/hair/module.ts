@@ -9,8 +9,8 @@ import { linkedDial } from "../dials";
 import type { EditModule } from "../module";
 import { NEUTRAL_SCENE } from "../shared/scene-colour";
 import { type Stroke, paintStrokes } from "./brush";
-import { fromLog, hairColour, valuesForColour } from "./colour";
-import { maskTint, measureDye } from "./dye";
+import { fromLogit, hairColour, valuesForColour } from "./colour";
+import { maskLayer, measureDye } from "./dye";
 import type { Followers } from "./facial-hair";
 import type { HairLayer } from "./layer";
 import { HAIR_COLOURS } from "./looks";
@@ -31,7 +31,7 @@ const NO_FOLLOWERS: Followers = { brows: false, beard: false };
 const followersOf = ({ brows, beard }: Recipe): Followers => ({ brows: brows > 0, beard: beard > 0 });
 
 const layerOf = (hair: HairMatte | undefined, recipe: Recipe): HairLayer | undefined =>
-  hair && { matte: hair.field, dye: measureDye(hair, recipe) };
+  hair && { matte: hair.field, texture: hair.texture(), dye: measureDye(hair, recipe) };
 
 export const hairModule: EditModule = {
   factors: {
@@ -60,7 +60,7 @@ export const hairModule: EditModule = {
       looks: { label: "Hair colours", list: HAIR_COLOURS },
       picker: {
         label: "Any hair colour",
-        read: (theta) => hairColour(theta).map(fromLog),
+        read: (theta) => hairColour(theta).map(fromLogit),
         write: (_, colour) => valuesForColour(colour),
       },
       dials: Object.entries(DYE_DIALS).map(([name, label]) => linkedDial(label, [`hair_dye.${name}`])),
@@ -68,7 +68,7 @@ export const hairModule: EditModule = {
   ],
 
   inPhoto({ aligned, start, classes, scene }) {
-    const source = lazy(() => photoSource(aligned, classes()));
+    const source = lazy(() => photoSource(aligned, classes(), scene()));
     // Strokes arrive as a new copy with every scene.
     const matte = memoizeOne(
       (strokes: Stroke[], followers: Followers) =>
@@ -84,11 +84,11 @@ export const hairModule: EditModule = {
       return layerOf(matte(strokes, followersOf(recipe)), recipe);
     }, isEqual);
     return {
-      masks: [source, scene, () => matte([], NO_FOLLOWERS)],
+      masks: [scene, source, () => matte([], NO_FOLLOWERS), () => matte([], NO_FOLLOWERS)?.texture()],
       layers(changed, _frames, _mesh, { strokes = [], tinted }) {
         if (tinted) {
           const hair = matte(strokes, NO_FOLLOWERS);
-          return { hair: hair && { matte: hair.field, dye: maskTint(hair) } };
+          return { hair: hair && maskLayer(hair) };
         }
         const own = ofFactors(changed, ...FACTORS);
         return isEmpty(own) ? {} : { hair: dyed(own, strokes) };

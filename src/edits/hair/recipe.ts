@@ -1,19 +1,20 @@
 // What the hair's parameters ask of the dye.
 import { mapValues } from "es-toolkit";
+import { luma } from "../../base/field";
 import { mix } from "../../base/maths";
 import { type Parameter, type Theta, ofFactors } from "../../confignet/parameters";
 import { symmetricParameter } from "../module";
-import { type SceneColour, inScene } from "../shared/scene-colour";
-import { fromLog, hairColour, naturalColour, toLog } from "./colour";
+import type { SceneColour } from "../shared/scene-colour";
+import { hairColour, naturalColour } from "./colour";
 
-/** Colours are logs, as the picture would show them. */
+/** Colours are logits of a share of the scene's white. */
 export interface Recipe {
   /** The hair's colour at the face's start, in the picture that is painted on, and when dyed. */
   start: number[];
   from: number[];
   to: number[];
-  /** The log gain of the scene's exposure. How fair a colour is counts from there. */
-  exposure: number;
+  /** What a highlight adds to a lock. */
+  highlight: number[];
   /** These run from 0 to 1. */
   strength: number;
   roots: number;
@@ -22,6 +23,8 @@ export interface Recipe {
   beard: number;
 }
 
+/** Bleach warms hair as it lightens it. */
+const HIGHLIGHT = [1.1, 0.92, 0.65];
 const STRENGTH = "hair_dye.strength";
 
 function share(name: string, mean: number): Parameter {
@@ -30,7 +33,7 @@ function share(name: string, mean: number): Parameter {
 
 export const DYE_PARAMETERS: Parameter[] = [
   // Pure blue is this far from the natural hair of its lightness.
-  ...["red", "green", "blue"].map((name) => symmetricParameter("hair_dye", name, 3, 2.6)),
+  ...["red", "green", "blue"].map((name) => symmetricParameter("hair_dye", name, 7, 6.5)),
   share("strength", 1),
   ...["roots", "highlights", "brows", "beard"].map((name) => share(name, 0)),
 ];
@@ -48,12 +51,12 @@ export function weakened(start: Theta, changed: Theta): Theta {
 
 /** `shown` is the θ whose natural colour the picture has. */
 export function recipeFor(scene: SceneColour, start: Theta, shown: Theta, theta: Theta): Recipe {
-  const seen = (logs: number[]): number[] => inScene(scene, logs.map(fromLog)).map(toLog);
+  const seen = (colour: number[]): number[] => colour.map((value) => mix(luma(colour), value, scene.saturation));
   return {
     start: seen(naturalColour(start)),
     from: seen(naturalColour(shown)),
     to: seen(hairColour(theta)),
-    exposure: toLog(scene.white) - toLog(1),
+    highlight: seen(HIGHLIGHT),
     strength: theta[STRENGTH],
     roots: theta["hair_dye.roots"],
     highlights: theta["hair_dye.highlights"],

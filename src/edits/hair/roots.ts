@@ -7,7 +7,7 @@ import { smoothstep } from "../../base/maths";
 import type { Mesh } from "../../base/mesh";
 
 /** How far roots reach from the hairline and from the parting, in the frame's units. */
-const REACH = { hairline: 24, parting: 48 };
+const REACH = { hairline: 24, parting: 36 };
 /** Skin counts half as much towards the forehead's apex for each this far down. */
 const APEX_FALLOFF = 4;
 /** The parting is looked for this far to either side of the brows' middle. */

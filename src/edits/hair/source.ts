@@ -11,6 +11,7 @@ import { type AlignedFace, SURROUND } from "../../vision/aligned-face";
 import { classMask } from "../../vision/parsing";
 import type { Drawing } from "../shared/photo-face";
 import { ellipse } from "../shared/regions";
+import { type SceneColour, inScene } from "../shared/scene-colour";
 import { ownership } from "./ownership";
 
 /** The masks lie on one grid, and run from 0 to 1. */
@@ -19,6 +20,10 @@ export interface HairSource {
   mesh: Mesh;
   /** The picture's pixels for each unit of the aligned frame. */
   scale: number;
+  /** The deviation of the picture's noise. */
+  grain: number;
+  /** How the picture would show a white surface. */
+  white: number[];
   /** Anyone's hair. */
   hair: Field;
   brows: Field;
@@ -30,22 +35,32 @@ export interface HairSource {
   own: Field;
 }
 
-/** Hair that runs out of the surround loses its dye over this distance. */
-const SURROUND_FADE = 45;
+const WHITE = [1, 1, 1];
+/** Hair that runs out of the surround loses its dye over these distances. Long hair leaves it at the bottom. */
+const FADE = { edge: 16, bottom: 70 };
 
-export function photoSource({ rgb, mesh, neighbours, toPhoto }: AlignedFace, classes: Field): HairSource {
+const insideSurround = (x: number, y: number): number =>
+  smoothstep(0, FADE.edge, insetIn(SURROUND, x, y)) * smoothstep(0, FADE.bottom, SURROUND.y + SURROUND.height - y);
+
+export function photoSource(
+  { rgb, mesh, neighbours, toPhoto, grain }: AlignedFace,
+  classes: Field,
+  scene: SceneColour,
+): HairSource {
   const heads = classMask(classes, "hair", "skin", "brows", "beard", "glasses", "headwear");
   const own = ownership(resample(rgb, classes), heads, mesh, neighbours);
   return {
     rgb,
     mesh,
     scale: scaleOf(toPhoto),
+    grain,
+    white: inScene(scene, WHITE),
     hair: classMask(classes, "hair"),
     brows: classMask(classes, "brows"),
     beard: classMask(classes, "beard"),
     skin: classMask(classes, "skin", "brows", "beard"),
     excluded: classMask(classes, "headwear", "glasses", "eyes", "cover"),
-    own: scalarField(classes, (x, y, cell) => own[cell] * smoothstep(0, SURROUND_FADE, insetIn(SURROUND, x, y))),
+    own: scalarField(classes, (x, y, cell) => own[cell] * insideSurround(x, y)),
   };
 }
 
@@ -79,6 +94,8 @@ export function generatedSource({ frame, mesh }: Drawing): HairSource {
     rgb,
     mesh,
     scale: frame.size / FRAME,
+    grain: 0,
+    white: WHITE,
     hair,
     brows: blur(
       scalarField(FRAME_GRID, (_x, _y, cell) => Number(browDepths[cell] < Infinity) * (1 - hair.data[cell])),

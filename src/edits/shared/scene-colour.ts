@@ -1,5 +1,5 @@
 // How a photo renders colour: its exposure, white balance and saturation. Colour that an edit invents passes through
-// these, so that grey stays grey, sepia stays sepia and dim stays dim. Logs are of a colour plus `PEDESTAL`.
+// these, so that grey stays grey, sepia stays sepia and dim stays dim.
 import { type Field, luma, scalarField } from "../../base/field";
 import { clamp, mix, range, smoothstep, sum } from "../../base/maths";
 import { classMask } from "../../vision/parsing";
@@ -16,10 +16,15 @@ export interface SceneColour {
 export const NEUTRAL_SCENE: SceneColour = { white: 1, tint: [1, 1, 1], saturation: 1 };
 
 /** The share of places that are darker than the scene's white, and the brightest channel there in a normal photo. */
-const WHITE = { quantile: 0.995, normal: 0.8 };
+const WHITE = { quantile: 0.998, normal: 0.92, least: 0.05 };
 /** How far colours stray from one tint for each lightness, in levels of 1: in a monochrome photo, and in a colour one. */
 const COLOUR_SPREAD = { monochrome: 0.006, ordinary: 0.022 };
 const LIGHTNESS_BINS = 12;
+/**
+ * The mean skin of 1,620 portraits. Skins differ too, so only the `cast` power of a face's difference is put down to
+ * the light. The pedestal keeps dark skin, whose channels differ by larger ratios, from reading as warm light.
+ */
+const SKIN = { colour: [0.73, 0.54, 0.44], cast: 0.4, pedestal: 0.2 };
 
 /** The root mean square of the colour that lightness alone does not explain. Toning a picture adds none. */
 function colourSpread({ data }: Field): number {
@@ -39,16 +44,27 @@ function colourSpread({ data }: Field): number {
   );
 }
 
+/** A colour for each unit of its luma. */
+const tintOf = (colour: number[]): number[] => colour.map((value) => value / luma(colour));
+
 /** `rgb` and `classes` lie on one grid. */
 export function measureScene(rgb: Field, classes: Field): SceneColour {
-  const peaks = scalarField(rgb, (_x, _y, cell) => Math.max(...rgb.data.subarray(3 * cell, 3 * cell + 3))).data.sort();
-  const white = Math.min(1, peaks[Math.floor(WHITE.quantile * peaks.length)] / WHITE.normal);
+  const { data } = rgb;
+  const peaks = scalarField(rgb, (_x, _y, cell) =>
+    Math.max(data[3 * cell], data[3 * cell + 1], data[3 * cell + 2]),
+  ).data.sort();
+  const white = clamp(peaks[Math.floor(WHITE.quantile * peaks.length)] / WHITE.normal, WHITE.least, 1);
   const saturation = smoothstep(COLOUR_SPREAD.monochrome, COLOUR_SPREAD.ordinary, colourSpread(rgb) / white);
-  const skin = classMask(classes, "skin").data;
-  const totals = range(3).map((c) =>
-    skin.reduce((total, weight, cell) => total + weight * rgb.data[3 * cell + c], 1e-3),
+  const weights = classMask(classes, "skin").data;
+  const area = weights.reduce((total, weight) => total + weight, 1);
+  const skin = range(3).map(
+    (c) => weights.reduce((total, weight, cell) => total + weight * data[3 * cell + c], 0.5) / area,
   );
-  return { white, saturation, tint: totals.map((total) => mix(total / luma(totals), 1, saturation)) };
+  const cast = tintOf(
+    skin.map((value, c) => ((value / white + SKIN.pedestal) / (SKIN.colour[c] + SKIN.pedestal)) ** SKIN.cast),
+  );
+  // In a monochrome picture the skin has the tint of all else.
+  return { white, saturation, tint: tintOf(skin).map((share, c) => mix(share, cast[c], saturation)) };
 }
 
 /** A colour in 0..1, as it would look under ordinary light, as this photo would show it. */

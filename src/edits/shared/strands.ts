@@ -1,18 +1,18 @@
 // Drawn hairs, for where the photo has none to show: a new beard, or black hair that is lightened.
-import { type Field, createField, gridOver, rectOf } from "../../base/field";
+import { type Field, type Grid, createField, eachCell } from "../../base/field";
 import { blur } from "../../base/filters";
-import { smoothstep } from "../../base/maths";
+import { clamp } from "../../base/maths";
 import { noise } from "./noise";
 
-/** The way that lines run at each cell, as a unit vector, from the structure tensor of `lightness`. */
-export function strandDirections(lightness: Field): Field {
+/** The way that lines run at each cell, as a unit vector, from the structure tensor of `lightness` where it is `trusted`. */
+export function strandDirections(lightness: Field, trusted?: Float32Array): Field {
   const { columns, data } = lightness;
   const doubled = createField(lightness, 2);
   for (let cell = columns; cell < data.length - columns; cell++) {
     const dx = data[cell + 1] - data[cell - 1],
       dy = data[cell + columns] - data[cell - columns];
     // Strong edges are held back, or the outline would drown the faint strands.
-    const weight = 1 / (Math.sqrt(dx * dx + dy * dy) + 0.02);
+    const weight = (trusted?.[cell] ?? 1) / (Math.sqrt(dx * dx + dy * dy) + 0.02);
     doubled.data[2 * cell] = (dy * dy - dx * dx) * weight;
     doubled.data[2 * cell + 1] = -2 * dx * dy * weight;
   }
@@ -54,22 +54,14 @@ export function lineIntegralNoise(ways: Field, length: number, wanted?: Float32A
   return combed;
 }
 
-/** A lock's width in cells of `ways`, and its length each way in widths. */
-const LOCK = { width: 3, length: 18 };
-
-/** Bundles of hair along `ways`: from −0.5 between them to 1.5 on the fullest, on a coarser grid. */
-export function lockNoise(ways: Field): Field {
-  const coarse = createField(gridOver(rectOf(ways), LOCK.width * ways.step), 2);
-  // Picked and not interpolated, as opposite vectors are the same direction.
-  for (let cell = 0; cell < coarse.columns * coarse.rows; cell++) {
-    const x = Math.min(ways.columns - 1, LOCK.width * (cell % coarse.columns) + 1),
-      y = Math.min(ways.rows - 1, LOCK.width * Math.floor(cell / coarse.columns) + 1);
-    for (const axis of [0, 1]) coarse.data[2 * cell + axis] = ways.data[2 * (y * ways.columns + x) + axis];
-  }
-  const { data } = lineIntegralNoise(coarse, LOCK.length);
-  return createField(
-    coarse,
-    1,
-    data.map((value) => 2 * smoothstep(-0.8, 2, value) - 0.5),
-  );
+/** `ways` on another grid. They are picked and not interpolated, as opposite vectors are the same direction. */
+export function directionsOn(grid: Grid, ways: Field): Field {
+  const picked = createField(grid, 2);
+  eachCell(grid, (x, y, cell) => {
+    const column = clamp(Math.floor((x - ways.x) / ways.step), 0, ways.columns - 1),
+      row = clamp(Math.floor((y - ways.y) / ways.step), 0, ways.rows - 1);
+    for (let axis = 0; axis < 2; axis++)
+      picked.data[2 * cell + axis] = ways.data[2 * (row * ways.columns + column) + axis];
+  });
+  return picked;
 }

@@ -2,21 +2,40 @@
 
 const LUMA = vec3(0.3, 0.59, 0.11);
 
-fn dyeHair(colour: vec3f, hair: Field, dye: Field, place: vec2f) -> vec3f {
+fn toLogit(colour: vec3f) -> vec3f {
+  return log((colour + LOGIT_MARGIN) / (1 + LOGIT_MARGIN - colour));
+}
+
+fn fromLogit(logits: vec3f) -> vec3f {
+  return saturate((1 + 2 * LOGIT_MARGIN) / (1 + exp(-logits)) - LOGIT_MARGIN);
+}
+
+fn floored(colour: vec3f, least: f32) -> vec3f {
+  return sqrt(colour * colour + least * least * (1 - colour));
+}
+
+fn dyeHair(colour: vec3f, hair: Field, texture: Field, dye: Field, place: vec2f) -> vec3f {
   let guided = dot(triple(hair, place, HAIR_matte), colour) + value(hair, place, HAIR_matte + 3);
   let matte = saturate(MATTE_GAIN * guided - MATTE_FLOOR);
   if (matte == 0) { return colour; }
   let local = triple(hair, place, HAIR_local);
-  let strand = mix(local, colour, matte * matte);
-  let logs = log((strand + PEDESTAL) / (local + PEDESTAL));
-  let fine = dot(logs, LUMA);
-  let shift = triple(dye, place, DYE_shift);
-  let shine = value(dye, place, DYE_shine);
-  var held = fine * value(dye, place, DYE_detail);
-  if (shine * held > 1e-3) { held = log(1 + shine * held) / shine; }
-  held += min(1, shine) * max(0, fine - dot(shift, LUMA) - held);
-  held += value(dye, place, DYE_strands) * value(hair, place, HAIR_strands);
-  held += value(dye, place, DYE_locks) * value(hair, place, HAIR_locks);
-  let dyed = expose(strand, shift + held * triple(dye, place, DYE_slopes) - fine - value(dye, place, DYE_fade) * (logs - fine));
-  return clamp(colour + matte * (dyed - strand), min(colour, dyed), max(colour, dyed));
+  let behind = triple(hair, place, HAIR_behind);
+  let white = triple(hair, place, HAIR_white);
+  let drawn = value(texture, place, TEXTURE_strands);
+  let least = value(dye, place, DYE_floor);
+
+  let blame = matte * matte / (matte * matte + (1 - matte) * (1 - matte));
+  let strand = saturate((local + blame * (colour - mix(behind, local, matte))) / white);
+  let mean = saturate(local / white);
+  let offsets = toLogit(floored(strand, least)) - toLogit(floored(mean, least));
+  let fine = dot(offsets, LUMA);
+  var lightness = fine * value(dye, place, DYE_detail);
+  if (lightness > 0) { lightness /= 1 + value(dye, place, DYE_limit) * lightness; }
+  let strands = value(dye, place, DYE_strands) + BLACK_STRANDS * least / (least + dot(strand, LUMA) + LOGIT_MARGIN);
+  lightness += strands * drawn;
+  lightness -= value(dye, place, DYE_sparse) * (1 - matte);
+  let share = matte * (1 + (1 - matte) * clamp(value(dye, place, DYE_fray) * drawn, -1, 1));
+  let tint = (1 - value(dye, place, DYE_fade)) * (offsets - fine) + triple(dye, place, DYE_locks) * value(texture, place, TEXTURE_locks);
+  let dyed = white * fromLogit(toLogit(mean) + triple(dye, place, DYE_shift) + lightness + tint);
+  return clamp(colour + share * (dyed - white * strand), min(colour, min(dyed, behind)), max(colour, max(dyed, behind)));
 }

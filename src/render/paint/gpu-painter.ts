@@ -4,7 +4,7 @@ import type { Theta } from "../../confignet/parameters";
 import type { Field } from "../../base/field";
 import type { Similarity } from "../../base/geometry";
 import type { Pixels } from "../../image/pixels";
-import { DYE, HAIR } from "../../edits/hair/layer";
+import { DYE, HAIR, TEXTURE } from "../../edits/hair/layer";
 import { type Layers, PART, PEDESTAL, POSE, SKIN } from "../../edits/layers";
 import { DYE_CONSTANTS } from "./dye";
 import dyeCode from "./dye.wgsl?raw";
@@ -23,7 +23,7 @@ export interface GpuPixels {
 
 const [red, green, blue] = SKIN_SHADOW;
 const CONSTANTS = Object.fromEntries(
-  Object.entries({ POSE, SKIN, PART, HAIR, DYE, SHADOW: { red, green, blue } }).flatMap(([layer, channels]) =>
+  Object.entries({ POSE, SKIN, PART, HAIR, TEXTURE, DYE, SHADOW: { red, green, blue } }).flatMap(([layer, channels]) =>
     Object.entries(channels).map(([name, at]) => [`${layer}_${name}`, at]),
   ),
 );
@@ -69,7 +69,7 @@ export class GpuPainter {
     return faces.reduce((picture, layers, turn) => {
       const { toPicture, toFrame, rect, grain } = placeLayers(layers, fromPhoto, source);
       const { pose, skin, hair, parts, gains } = layers;
-      const fields: (Field | undefined)[] = [pose, skin, hair?.matte, hair?.dye, ...parts, ...gains];
+      const fields: (Field | undefined)[] = [pose, skin, hair?.matte, hair?.texture, hair?.dye, ...parts, ...gains];
       const values = this.room(
         "values",
         fields.reduce((bytes, field) => bytes + (field?.data.byteLength ?? 0), 4),

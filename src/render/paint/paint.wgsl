@@ -12,7 +12,7 @@ struct Job {
   parts: f32,
   gains: f32,
   unused: f32,
-  // Pose, skin, hair and dye, then the parts, then the gains. A missing field has no size.
+  // Pose, skin, hair, texture and dye, then the parts, then the gains. A missing field has no size.
   fields: array<Field>,
 }
 
@@ -113,12 +113,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   var colour = mix(premultiplied(vec2i(id.xy)), fetch(centre, toSource), cover);
   if (covers(hair, here + toSource) && colour.a > 0) {
-    let dyed = dyeHair(saturate(colour.rgb / colour.a), hair, job.fields[3], here + toSource);
+    let dyed = dyeHair(saturate(colour.rgb / colour.a), hair, job.fields[3], job.fields[4], here + toSource);
     colour = vec4(dyed * colour.a, colour.a);
   }
 
-  let parts = 4 + i32(job.parts);
-  for (var i = 4; i < parts; i++) {
+  let parts = 5 + i32(job.parts);
+  for (var i = 5; i < parts; i++) {
     let part = job.fields[i];
     if (!covers(part, head)) { continue; }
     let open = value(part, head, PART_photoAlpha);
