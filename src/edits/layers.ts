@@ -44,7 +44,7 @@ export const emptyLayers = (toPhoto: Similarity): Layers => ({
 });
 
 export const fieldsOf = ({ pose, skin, parts, gains, hair }: Layers): Field[] =>
-  [pose, skin, hair?.matte, hair?.dye, ...parts, ...gains].filter((field) => field !== undefined);
+  [pose, skin, hair?.matte, hair?.texture, hair?.dye, ...parts, ...gains].filter((field) => field !== undefined);
 
 /** A `PART` layer that leaves what `covers` marks as it is. */
 export function behindCovers(part: Field, covers: Field): Field {

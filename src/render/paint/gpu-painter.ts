@@ -4,7 +4,7 @@ import type { Theta } from "../../confignet/parameters";
 import type { Field } from "../../base/field";
 import { type Similarity, invert } from "../../base/geometry";
 import type { Pixels } from "../../image/pixels";
-import { DYE, HAIR } from "../../edits/hair/layer";
+import { DYE, HAIR, TEXTURE } from "../../edits/hair/layer";
 import { type Layers, PART, PEDESTAL, POSE, SKIN } from "../../edits/layers";
 import type { Backdrop } from "../../edits/background/backdrop";
 import { DITHER, motionOf } from "./backdrop";
@@ -27,7 +27,7 @@ export interface GpuPixels {
 
 const [red, green, blue] = SKIN_SHADOW;
 const CONSTANTS = Object.fromEntries(
-  Object.entries({ POSE, SKIN, PART, HAIR, DYE, SHADOW: { red, green, blue } }).flatMap(([layer, channels]) =>
+  Object.entries({ POSE, SKIN, PART, HAIR, TEXTURE, DYE, SHADOW: { red, green, blue } }).flatMap(([layer, channels]) =>
     Object.entries(channels).map(([name, at]) => [`${layer}_${name}`, at]),
   ),
 );
@@ -92,7 +92,7 @@ export class GpuPainter {
         ...[toFrame.a, toFrame.b, toFrame.tx, toFrame.ty, toPicture.a, toPicture.b, source.width, source.height],
         ...[rect.x, rect.y, rect.width, rect.height, grain, parts.length, gains.length, saturation, ...tint, 0],
       ];
-      const fields = [pose, skin, hair?.matte, hair?.dye, ...parts, ...gains];
+      const fields = [pose, skin, hair?.matte, hair?.texture, hair?.dye, ...parts, ...gains];
       return this.run(this.painting, job, fields, [picture], `${name}${turn % 2}`);
     }, source);
   }
