@@ -83,7 +83,7 @@ export function createOpening(core: Core, { prepare, drawn }: EditorDrawing) {
 
   // The offer to point at a face goes with the message that made it.
   status.store.subscribe(
-    ({ message }) => !message && session.getState().faceless && session.setState({ faceless: undefined }),
+    ({ message }, before) => before.message && !message && session.setState({ faceless: undefined }),
   );
 
   return {

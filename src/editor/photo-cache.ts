@@ -1,5 +1,5 @@
 import { type Remote, transfer } from "comlink";
-import { uniqBy } from "es-toolkit";
+import { uniqBy, without } from "es-toolkit";
 import type { Connection } from "../base/connect";
 import type { Checkpoint } from "../base/download";
 import type { Mesh } from "../base/mesh";
@@ -99,8 +99,10 @@ export class PhotoCache {
   }
 
   /** What a work's photo lacks of its selected face. It is known once the renderer has had that face. */
-  missingTraits({ photo, selected }: Work): Trait[] {
-    return (photo && this.missing.get(photo.meshes[selected])) ?? [];
+  missingTraits({ photo, faces, selected }: Work): Trait[] {
+    const missing = (photo && this.missing.get(photo.meshes[selected])) ?? [];
+    // The brush can add hair that the parser did not find.
+    return faces[selected]?.hairStrokes?.length ? without(missing, "hair") : missing;
   }
 
   /** Gives the renderer the photo's people. They are found again only when more faces have been marked. */

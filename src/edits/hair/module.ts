@@ -8,8 +8,9 @@ import type { Frame } from "../../networks/frame";
 import { linkedDial } from "../dials";
 import type { EditModule } from "../module";
 import { NEUTRAL_SCENE } from "../shared/scene-colour";
+import { reasonFor } from "../shared/traits";
 import { type Stroke, paintStrokes } from "./brush";
-import { fromLogit, hairColour, valuesForColour } from "./colour";
+import { fromLogit, hairColour, valuesForColour, TINT_IDS } from "./colour";
 import { maskLayer, measureDye } from "./dye";
 import type { Followers } from "./facial-hair";
 import type { HairLayer } from "./layer";
@@ -52,6 +53,7 @@ export const hairModule: EditModule = {
     },
   },
   parameters: DYE_PARAMETERS,
+  obstacle: (id, { missing }) => reasonFor(missing, "hair", TINT_IDS.includes(id) && "colour"),
   sections: [
     {
       title: "Hair colour",
