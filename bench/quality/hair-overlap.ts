@@ -24,7 +24,8 @@ export interface HairOverlap {
   both: number;
 }
 
-const isLabel = ({ data }: Pixels, at: number, colour: number[]): boolean => colour.every((value, c) => data[at + c] === value);
+const isLabel = ({ data }: Pixels, at: number, colour: number[]): boolean =>
+  colour.every((value, c) => data[at + c] === value);
 
 export function overlapOf(photo: Pixels, pictures: Pixels[], labels: Pixels): HairOverlap {
   if (labels.width !== photo.width || labels.height !== photo.height)

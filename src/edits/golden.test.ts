@@ -19,6 +19,7 @@ const EDITS = {
   gaze: { "eye_rotation.horizontal": 2.5 },
   "head-shape": { "head_shape.shape1": 2 },
   "hair-colour": { "hair_colour.melanin": -0.5, "hair_colour.greyness": -0.15 },
+  "hair-dye": { "hair_dye.red": -0.8, "hair_dye.blue": 1.6, "hair_dye.highlights": 0.5, "hair_dye.brows": 1 },
   light: { "illumination.side": 3 },
   beard: { "beard_style.amount": 3 },
   features: {

@@ -10,11 +10,11 @@ import type { HairShading } from "./shading";
 /** A change of this size aims at the colour itself. A smaller one starts from the hair's own, so no slider jumps. */
 const FULL_CHANGE = 0.8;
 /** Whatever the hair's own lightness, it moves the way that was asked, by at least this share. */
-const LEAST_SHARE = 0.3;
+const LEAST_SHARE = 0.15;
 /** Hair is lightened by this share of what it needs: what looks black is partly hair in poor light. */
 const LIFT = 0.88;
 /** The deviations of real hair's lightness: over the head, among its locks, and among single hairs. */
-const REAL = { depth: 0.52, roughness: 0.42, sharpness: 0.2 };
+const REAL = { depth: 0.57, roughness: 0.3, sharpness: 0.18 };
 /** The most that the photo's own contrast is scaled by, either way. Past this, what is brought out is noise. */
 const MOST_CONTRAST = 2;
 /** What is darker than this many deviations of the picture's noise shows no strands to lighten. */
@@ -48,12 +48,14 @@ function meanOf(values: (cell: number) => number, weights: Float32Array): number
 }
 
 /** The mean colour that the hair ends up with, and how fully its look is replaced. */
-function aimFor(mean: number[], { from, to }: Recipe) {
+function aimFor(mean: number[], { from, to, tint }: Recipe) {
   const change = to.map((value, c) => value - from[c]);
   const conviction = convictionOf(change);
   const [asked, gap] = [luma(change), luma(to) - luma(mean)];
-  const bounded = (asked > 0 ? Math.max : Math.min)(Math.min(gap, LIFT * gap), LEAST_SHARE * asked);
-  const lightening = mix(asked, bounded, smoothstep(0, FULL_CHANGE, Math.abs(asked)));
+  const needed = Math.min(gap, LIFT * gap);
+  const bounded = (asked > 0 ? Math.max : Math.min)(needed, LEAST_SHARE * asked);
+  // A tint stands for a colour that was picked, lightness and all. Greyness and redness leave the lightness alone.
+  const lightening = mix(mix(asked, needed, convictionOf(tint)), bounded, convictionOf([asked]));
   const target = to.map(
     (value, c) => luma(mean) + lightening + mix(mean[c] - luma(mean) + change[c] - asked, value - luma(to), conviction),
   );

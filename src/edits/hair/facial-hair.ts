@@ -38,8 +38,11 @@ export function addFacialHair(field: Field, source: HairSource, region: Field): 
   const bare = skin.data.map((value, cell) => Math.max(0, value - brows.data[cell] - beard.data[cell]) ** 4);
   const behind = weightedBlur(rgb, bare, 6).data;
   const contrastOf = (colours: Float32Array, cell: number): number => luma(colours, 3 * cell) - luma(behind, 3 * cell);
-  const distinct = wanted.data.map((value, cell) => 100 * (value * contrastOf(rgb.data, cell)) ** 2);
-  const local = weightedBlur(rgb, distinct, 4).data.map((value, at) =>
+  const contrasts = scalarField(field, (_x, _y, cell) => wanted.data[cell] * contrastOf(rgb.data, cell));
+  // Hairs are darker than the skin or lighter, and what differs the other way is the skin's own shine or shadow.
+  const sides = blur(contrasts, 30).data;
+  const distinct = contrasts.data.map((value, cell) => (value * sides[cell] > 0 ? 100 * value ** 2 : 0));
+  const local = weightedBlur(rgb, distinct, 6).data.map((value, at) =>
     clamp(mix(behind[at], value, HAIR_CONTRAST), value / 2, 1),
   );
   const [near, wide] = [blur(wanted, 1.5, 1).data, blur(wanted, 5).data];

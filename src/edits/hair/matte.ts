@@ -5,6 +5,7 @@ import { type Point, boundsOf, centreOf } from "../../base/geometry";
 import { EYES, outlineOf } from "../../base/landmarks";
 import { clamp, mix, smoothstep } from "../../base/maths";
 import { lazy } from "../../base/memo";
+import { ellipse } from "../shared/regions";
 import { type Followers, addFacialHair, facialRegion } from "./facial-hair";
 import { HAIR } from "./layer";
 import { type HairShading, lightnessOf, measureShading } from "./shading";
@@ -27,6 +28,8 @@ const MARGIN = 20;
 const BAND = { near: 3, wide: 9 };
 /** The variance of the parser's share of hair, at its edge. */
 const DOUBT = 0.3;
+/** Lashes and the shadows around an eye are not wisps. These are the radii of that place. */
+const EYE = { width: 32, height: 20 };
 
 /** The source as the brush left it. */
 function brushed(source: HairSource, painted?: Field): HairSource {
@@ -98,12 +101,12 @@ export function findHair(parsed: HairSource, followers: Followers, painted?: Fie
   // Below the eyes the face has a firm edge, whose shadow is not hair.
   const cheeks = scalarField(grid, (_x, y, cell) => skin.data[cell] * smoothstep(eyeY - 5, eyeY + 25, y));
   const field = createField(grid, HAIR.channels);
-  for (let cell = 0, at = 0; cell < reach.length; cell++, at += HAIR.channels) {
-    const possible =
-      reach[cell] *
-      own.data[cell] *
-      smoothstep(0.85, 0.4, excluded.data[cell]) *
-      smoothstep(0.99, 0.8, cheeks.data[cell]);
+  const eyes = EYES.map((eye) => ellipse(centreOf(source.mesh, outlineOf(eye)), EYE.width, EYE.height));
+  eachCell(grid, (x, y, cell) => {
+    const at = cell * HAIR.channels;
+    const eye = Math.max(eyes[0].share(x, y), eyes[1].share(x, y)) * smoothstep(0.8, 0.4, mask.data[cell]);
+    const barred = Math.max(eye, smoothstep(0.4, 0.85, excluded.data[cell]), smoothstep(0.8, 0.99, cheeks.data[cell]));
+    const possible = reach[cell] * own.data[cell] * (1 - barred);
     // Exact zeros let the painters skip all that is not hair.
     for (let k = 0; k < 4; k++) field.data[at + HAIR.matte + k] = possible * weights.data[4 * cell + k];
     for (let c = 0; c < 3; c++) {
@@ -111,7 +114,7 @@ export function findHair(parsed: HairSource, followers: Followers, painted?: Fie
       field.data[at + HAIR.behind + c] = behind.data[3 * cell + c];
       field.data[at + HAIR.white + c] = source.white[c];
     }
-  }
+  });
   const lightness = lightnessOf(resample(source.rgb, gridOver(bounds, 1)), source.white);
   const facialShare = followers.brows || followers.beard ? addFacialHair(field, source, facial) : undefined;
   const inUse = scalarField(grid, (_x, _y, cell) => Number(field.data[cell * HAIR.channels + HAIR.matte + 3] !== 0));

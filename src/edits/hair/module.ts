@@ -97,8 +97,8 @@ export const hairModule: EditModule = {
   },
 
   onGenerated(start) {
-    const matte = memoize((frame: Frame, mesh: Mesh, followers: Followers) =>
-      findHair(generatedSource({ frame, mesh }), followers),
+    const matte = memoize((frame: Frame, mesh: Mesh, followers: Followers, beard: number) =>
+      findHair(generatedSource({ frame, mesh }, beard), followers),
     );
     return {
       drawn: (changed) => ({ ...changed, ...weakened(start, changed) }),
@@ -106,7 +106,7 @@ export const hairModule: EditModule = {
       layers(changed, { frame, mesh }) {
         const theta = { ...start, ...changed, ...weakened(start, changed) };
         const recipe = recipeFor(NEUTRAL_SCENE, start, theta, theta);
-        return { hair: layerOf(matte(frame, mesh, followersOf(recipe)), recipe) };
+        return { hair: layerOf(matte(frame, mesh, followersOf(recipe), theta["beard_style.amount"]), recipe) };
       },
     };
   },

@@ -5,7 +5,7 @@ import { mix } from "../../base/maths";
 import { type Parameter, type Theta, ofFactors } from "../../confignet/parameters";
 import { symmetricParameter } from "../module";
 import type { SceneColour } from "../shared/scene-colour";
-import { hairColour, naturalColour } from "./colour";
+import { TINT_IDS, hairColour, naturalColour } from "./colour";
 
 /** Colours are logits of a share of the scene's white. */
 export interface Recipe {
@@ -13,6 +13,8 @@ export interface Recipe {
   start: number[];
   from: number[];
   to: number[];
+  /** How `to` differs from a natural colour. */
+  tint: number[];
   /** What a highlight adds to a lock. */
   highlight: number[];
   /** These run from 0 to 1. */
@@ -33,7 +35,7 @@ function share(name: string, mean: number): Parameter {
 
 export const DYE_PARAMETERS: Parameter[] = [
   // Pure blue is this far from the natural hair of its lightness.
-  ...["red", "green", "blue"].map((name) => symmetricParameter("hair_dye", name, 7, 6.5)),
+  ...["red", "green", "blue"].map((name) => symmetricParameter("hair_dye", name, 8, 7)),
   share("strength", 1),
   ...["roots", "highlights", "brows", "beard"].map((name) => share(name, 0)),
 ];
@@ -56,6 +58,7 @@ export function recipeFor(scene: SceneColour, start: Theta, shown: Theta, theta:
     start: seen(naturalColour(start)),
     from: seen(naturalColour(shown)),
     to: seen(hairColour(theta)),
+    tint: TINT_IDS.map((id) => theta[id]),
     highlight: seen(HIGHLIGHT),
     strength: theta[STRENGTH],
     roots: theta["hair_dye.roots"],

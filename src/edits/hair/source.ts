@@ -1,9 +1,19 @@
 // What the matte is made from: a picture and its rough masks, from a photo or from a generated frame.
-import { FRAME_RECT, type Field, createField, gridOver, resample, scalarField, valueAt } from "../../base/field";
+import {
+  FRAME_RECT,
+  type Field,
+  createField,
+  eachCell,
+  gridOver,
+  resample,
+  sample,
+  scalarField,
+  valueAt,
+} from "../../base/field";
 import { blur } from "../../base/filters";
-import { centreOf, distance, insetIn, pointOf, scaleOf } from "../../base/geometry";
-import { CHIN, EYES, LEFT_SIDE, NOSE_TIP, OUTER_LIPS, RIGHT_SIDE, outlineOf } from "../../base/landmarks";
-import { mean, smoothstep } from "../../base/maths";
+import { apply, boundsOf, invert, insetIn, pointOf, pointsOf, scaleOf } from "../../base/geometry";
+import { EYES, NOSE_TIP, OUTER_LIPS, OVAL, outlineOf } from "../../base/landmarks";
+import { clamp, smoothstep } from "../../base/maths";
 import { FRAME, type Mesh } from "../../base/mesh";
 import { rasterise } from "../../base/rasterise";
 import { FRAME_CHANNELS, HAIR_MASK, PERSON_MASK, frameField } from "../../networks/frame";
@@ -29,7 +39,7 @@ export interface HairSource {
   brows: Field;
   beard: Field;
   skin: Field;
-  /** What no wisp is looked for on: hats, glasses, eyes and covers. */
+  /** What no wisp is looked for on: hats, glasses and covers. */
   excluded: Field;
   /** The share of each cell that is this person's to dye. */
   own: Field;
@@ -42,11 +52,31 @@ const FADE = { edge: 16, bottom: 70 };
 const insideSurround = (x: number, y: number): number =>
   smoothstep(0, FADE.edge, insetIn(SURROUND, x, y)) * smoothstep(0, FADE.bottom, SURROUND.y + SURROUND.height - y);
 
-export function photoSource(
-  { rgb, mesh, neighbours, toPhoto, grain }: AlignedFace,
-  classes: Field,
-  scene: SceneColour,
-): HairSource {
+/** The parser's masks weaken this close to the photo's edge, and are carried this far past it, in the frame's units. */
+const PHOTO_EDGE = { weak: 5, past: 24 };
+
+/** The classes, with those just inside the photo's edge carried across it, so that hair which it cuts does not thin out. */
+function acrossEdges(classes: Field, { toPhoto, bounds }: AlignedFace): Field {
+  const [toFrame, inset] = [invert(toPhoto), PHOTO_EDGE.weak * scaleOf(toPhoto)];
+  const carried = createField(classes, classes.channels, classes.data.slice());
+  const values = new Float32Array(classes.channels);
+  eachCell(classes, (x, y, cell) => {
+    const [u, v] = apply(toPhoto, [x, y]);
+    const depth = insetIn(bounds, u, v);
+    if (depth > inset || depth < -PHOTO_EDGE.past * scaleOf(toPhoto)) return;
+    sample(
+      classes,
+      ...apply(toFrame, [clamp(u, inset, bounds.width - inset), clamp(v, inset, bounds.height - inset)]),
+      values,
+    );
+    carried.data.set(values, cell * classes.channels);
+  });
+  return carried;
+}
+
+export function photoSource(aligned: AlignedFace, parsed: Field, scene: SceneColour): HairSource {
+  const { rgb, mesh, neighbours, toPhoto, grain } = aligned;
+  const classes = acrossEdges(parsed, aligned);
   const heads = classMask(classes, "hair", "skin", "brows", "beard", "glasses", "headwear");
   const own = ownership(resample(rgb, classes), heads, mesh, neighbours);
   return {
@@ -59,11 +89,13 @@ export function photoSource(
     brows: classMask(classes, "brows"),
     beard: classMask(classes, "beard"),
     skin: classMask(classes, "skin", "brows", "beard"),
-    excluded: classMask(classes, "headwear", "glasses", "eyes", "cover"),
+    excluded: classMask(classes, "headwear", "glasses", "cover"),
     own: scalarField(classes, (x, y, cell) => own[cell] * insideSurround(x, y)),
   };
 }
 
+const UNDER_NOSE = 2;
+const BEARD_AMOUNT = { none: 0.2, full: 0.8 };
 const FRAME_GRID = gridOver(FRAME_RECT, 2);
 /** Each brow as a strip between its five upper points and its five lower ones. */
 const BROW_TRIANGLES = Uint32Array.from(
@@ -72,24 +104,40 @@ const BROW_TRIANGLES = Uint32Array.from(
   ),
 );
 
-/** The generator's hair mask takes in the beard, which is told from the hair by its place. */
-export function generatedSource({ frame, mesh }: Drawing): HairSource {
+/** The face's outline, as a fan. */
+const FACE_TRIANGLES = Uint32Array.from(OVAL.flatMap((point, i) => [NOSE_TIP, point, OVAL[(i + 1) % OVAL.length]]));
+
+function coveredBy(mesh: Mesh, triangles: Uint32Array): Float32Array {
+  const depths = rasterise(createField(FRAME_GRID, 0), mesh, triangles, new Float32Array());
+  return blur(
+    scalarField(FRAME_GRID, (_x, _y, cell) => Number(depths[cell] < Infinity)),
+    1,
+    1,
+  ).data;
+}
+
+/** The generator has no masks for brows and beard, so those are told by their places. `beard` is θ's amount of it. */
+export function generatedSource({ frame, mesh }: Drawing, beard: number): HairSource {
   const drawn = frameField(frame);
   const rgb = createField(drawn, 3);
   for (let at = 0; at < rgb.data.length; at++)
     rgb.data[at] = drawn.data[FRAME_CHANNELS * Math.floor(at / 3) + (at % 3)];
-  const [left, right] = [LEFT_SIDE, RIGHT_SIDE].map((side) => centreOf(mesh, side));
-  const [mouth, chin] = [centreOf(mesh, outlineOf(OUTER_LIPS)), pointOf(mesh, CHIN)];
-  const jaw = ellipse(
-    [mean([left[0], right[0], chin[0]]), mouth[1]],
-    0.56 * distance(left, right),
-    1.15 * distance(pointOf(mesh, NOSE_TIP), chin),
+  const mouth = boundsOf(pointsOf(mesh, outlineOf(OUTER_LIPS)), 2);
+  const lips = ellipse(
+    [mouth.x + mouth.width / 2, mouth.y + mouth.height / 2],
+    mouth.width / 2,
+    mouth.height / 2,
     0.85,
   );
-  const eyes = EYES.map((eye) => ellipse(centreOf(mesh, outlineOf(eye)), 20, 10));
-  const browDepths = rasterise(createField(FRAME_GRID, 0), mesh, BROW_TRIANGLES, new Float32Array());
-  const mask = (x: number, y: number): number => valueAt(drawn, x, y, HAIR_MASK);
-  const hair = scalarField(FRAME_GRID, (x, y) => mask(x, y) * (1 - jaw.share(x, y)));
+  const [brows, face] = [BROW_TRIANGLES, FACE_TRIANGLES].map((triangles) => coveredBy(mesh, triangles));
+  const underNose = pointOf(mesh, UNDER_NOSE)[1];
+  const jaw = scalarField(
+    FRAME_GRID,
+    (x, y, cell) => face[cell] * smoothstep(-2, 8, y - underNose) * (1 - lips.share(x, y)),
+  ).data;
+  const bearded = smoothstep(BEARD_AMOUNT.none, BEARD_AMOUNT.full, beard);
+  // Its hair mask takes in a thick beard.
+  const hair = scalarField(FRAME_GRID, (x, y, cell) => valueAt(drawn, x, y, HAIR_MASK) * (1 - bearded * jaw[cell]));
   return {
     rgb,
     mesh,
@@ -97,14 +145,10 @@ export function generatedSource({ frame, mesh }: Drawing): HairSource {
     grain: 0,
     white: WHITE,
     hair,
-    brows: blur(
-      scalarField(FRAME_GRID, (_x, _y, cell) => Number(browDepths[cell] < Infinity) * (1 - hair.data[cell])),
-      1,
-      1,
-    ),
-    beard: scalarField(FRAME_GRID, (x, y) => mask(x, y) * jaw.share(x, y)),
+    brows: scalarField(FRAME_GRID, (_x, _y, cell) => brows[cell] * (1 - hair.data[cell])),
+    beard: scalarField(FRAME_GRID, (_x, _y, cell) => bearded * jaw[cell]),
     skin: scalarField(FRAME_GRID, (x, y, cell) => Math.max(0, valueAt(drawn, x, y, PERSON_MASK) - hair.data[cell])),
-    excluded: scalarField(FRAME_GRID, (x, y) => Math.max(eyes[0].share(x, y), eyes[1].share(x, y))),
+    excluded: createField(FRAME_GRID, 1),
     own: scalarField(FRAME_GRID, () => 1),
   };
 }

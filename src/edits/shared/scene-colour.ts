@@ -15,8 +15,8 @@ export interface SceneColour {
 
 export const NEUTRAL_SCENE: SceneColour = { white: 1, tint: [1, 1, 1], saturation: 1 };
 
-/** The share of places that are darker than the scene's white, and the brightest channel there in a normal photo. */
-const WHITE = { quantile: 0.998, normal: 0.92, least: 0.05 };
+/** The share of places that are darker than the scene's peak, and the peaks of a dim photo and of a normal one. */
+const PEAK = { quantile: 0.998, least: 0.05, dim: 0.55, normal: 0.92 };
 /** How far colours stray from one tint for each lightness, in levels of 1: in a monochrome photo, and in a colour one. */
 const COLOUR_SPREAD = { monochrome: 0.006, ordinary: 0.022 };
 const LIGHTNESS_BINS = 12;
@@ -53,18 +53,21 @@ export function measureScene(rgb: Field, classes: Field): SceneColour {
   const peaks = scalarField(rgb, (_x, _y, cell) =>
     Math.max(data[3 * cell], data[3 * cell + 1], data[3 * cell + 2]),
   ).data.sort();
-  const white = clamp(peaks[Math.floor(WHITE.quantile * peaks.length)] / WHITE.normal, WHITE.least, 1);
-  const saturation = smoothstep(COLOUR_SPREAD.monochrome, COLOUR_SPREAD.ordinary, colourSpread(rgb) / white);
+  const peak = Math.max(PEAK.least, peaks[Math.floor(PEAK.quantile * peaks.length)]);
+  const saturation = smoothstep(COLOUR_SPREAD.monochrome, COLOUR_SPREAD.ordinary, colourSpread(rgb) / peak);
   const weights = classMask(classes, "skin").data;
   const area = weights.reduce((total, weight) => total + weight, 1);
   const skin = range(3).map(
     (c) => weights.reduce((total, weight, cell) => total + weight * data[3 * cell + c], 0.5) / area,
   );
   const cast = tintOf(
-    skin.map((value, c) => ((value / white + SKIN.pedestal) / (SKIN.colour[c] + SKIN.pedestal)) ** SKIN.cast),
+    skin.map((value, c) => ((value / peak + SKIN.pedestal) / (SKIN.colour[c] + SKIN.pedestal)) ** SKIN.cast),
   );
   // In a monochrome picture the skin has the tint of all else.
-  return { white, saturation, tint: tintOf(skin).map((share, c) => mix(share, cast[c], saturation)) };
+  const tint = tintOf(skin).map((share, c) => mix(share, cast[c], saturation));
+  // Nothing that is invented in a dim photo is brighter than its peak.
+  const white = mix(peak / Math.max(...tint), 1, smoothstep(PEAK.dim, PEAK.normal, peak));
+  return { white, saturation, tint };
 }
 
 /** A colour in 0..1, as it would look under ordinary light, as this photo would show it. */
