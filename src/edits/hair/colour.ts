@@ -12,6 +12,9 @@ export const MARGIN = 0.02;
 export const toLogit = (value: number): number => Math.log((value + MARGIN) / (1 + MARGIN - value));
 export const fromLogit = (logit: number): number => clamp((1 + 2 * MARGIN) / (1 + Math.exp(-logit)) - MARGIN, 0, 1);
 
+/** Flat at `floor` in the blacks, and still 1 at white. */
+export const floored = (value: number, floor: number): number => Math.sqrt(value * value + floor * floor * (1 - value));
+
 /** The shifts that turn a natural colour into any other. */
 export const TINT_IDS = ["hair_dye.red", "hair_dye.green", "hair_dye.blue"];
 

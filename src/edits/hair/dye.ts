@@ -1,7 +1,7 @@
 // Works out a `DYE` field: how to take the hair that is there to hair of another colour. Colours here are logits.
 import { type Field, createField, luma } from "../../base/field";
 import { clamp, mix, range, smoothstep } from "../../base/maths";
-import { MARGIN, fromLogit } from "./colour";
+import { MARGIN, floored, fromLogit, toLogit } from "./colour";
 import { DYE, type HairLayer, TEXTURE } from "./layer";
 import type { HairMatte } from "./matte";
 import type { Recipe } from "./recipe";
@@ -97,8 +97,9 @@ export function measureDye(hair: HairShading, recipe: Recipe): Field {
     const edge = hair.edge[cell];
     // What is light at the hair's edges is partly what lies behind it, and lightening that would draw a halo.
     const limit = HIGHLIGHT_LIMIT * bleached + (conviction + bleached) * edge;
-    let shade = contrast * lightness;
-    if (shade > 0) shade /= 1 + limit * shade;
+    // No dye lifts the shadows.
+    let shade =
+      lightness > 0 ? (contrast * lightness) / (1 + limit * contrast * lightness) : Math.max(1, contrast) * lightness;
     shade -=
       lift * (SHADOW.edge * edge + SHADOW.roots * hair.roots[cell] + SHADOW.hidden * hair.hidden[cell] - SHADOW.mean);
     const roots = recipe.roots * hair.roots[cell];
@@ -114,7 +115,8 @@ export function measureDye(hair: HairShading, recipe: Recipe): Field {
     for (let c = 0; c < 3; c++) {
       const offset = own[3 * cell + c] - mean[c];
       const dyed = target[c] + mix(offset, shade + (1 - FADE) * (offset - lightness), conviction);
-      data[at + DYE.shift + c] = strength * (mix(dyed, root[c] + lightness / 2, roots) - own[3 * cell + c]);
+      data[at + DYE.from + c] = toLogit(floored(fromLogit(own[3 * cell + c]), strength * floor));
+      data[at + DYE.to + c] = mix(own[3 * cell + c], mix(dyed, root[c] + lightness / 2, roots), strength);
       data[at + DYE.locks + c] = strength * (locks + highlights * recipe.highlight[c]);
     }
     data[at + DYE.sparse] = replaced * SHADOW.sparse * lift * (1 - roots);
@@ -130,9 +132,19 @@ export function measureDye(hair: HairShading, recipe: Recipe): Field {
 }
 
 /** Mixes in, by `share`, a dye that only shifts a cell's colour and fades its strands' tints. */
-function mixInPlainDye({ data }: Field, cell: number, shift: number[], fade: number, share: number): void {
+function mixInPlainDye(
+  { data }: Field,
+  colours: Field,
+  cell: number,
+  shift: number[],
+  fade: number,
+  share: number,
+): void {
   const plain = new Float32Array(DYE.channels);
-  plain.set(shift, DYE.shift);
+  for (let c = 0; c < 3; c++) {
+    plain[DYE.from + c] = colours.data[3 * cell + c];
+    plain[DYE.to + c] = colours.data[3 * cell + c] + shift[c];
+  }
   [plain[DYE.detail], plain[DYE.fade]] = [1, fade];
   plain.forEach((value, k) => (data[cell * DYE.channels + k] = mix(data[cell * DYE.channels + k], value, share)));
 }
@@ -148,7 +160,7 @@ function dyeFacialHair(field: Field, hair: HairShading, shares: Float32Array, re
     const room = Math.max(0, hair.behind[cell] - FACIAL.belowSkin - luma(hair.colours.data, 3 * cell));
     const lightening = Math.min(gap, FACIAL.lift * gap, room);
     const shift = to.map((value, c) => amount * (lightening + FACIAL.tint * (value - mean[c] - gap)));
-    mixInPlainDye(field, cell, shift, FADE * amount, share);
+    mixInPlainDye(field, hair.colours, cell, shift, FADE * amount, share);
   });
 }
 
@@ -158,6 +170,7 @@ export function maskLayer({ colours, amount, field }: HairMatte): HairLayer {
   amount.forEach((_, cell) =>
     mixInPlainDye(
       dye,
+      colours,
       cell,
       MASK_COLOUR.map((value, c) => value - colours.data[3 * cell + c]),
       1,

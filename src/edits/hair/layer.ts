@@ -11,22 +11,24 @@ export const HAIR = { matte: 0, local: 4, behind: 7, white: 10, channels: 13 };
 export const TEXTURE = { strands: 0, locks: 1, channels: 2 };
 
 /**
- * In logits. `shift` moves the hair's mean colour, and `sparse` is taken off it where the hair thins out. Around that
+ * In logits. The hair's mean colour goes `from` one `to` another, less `sparse` where the hair thins out. Around that
  * mean, the photo's strands are scaled by `detail`, the light ones are held back by `limit`, and drawn texture is added
- * by `strands` and, for each channel, `locks`. `fade` is how much of a strand's own tint goes, and `fray` how far drawn strands break up
- * the matte's soft edges. `floor` lifts the photo's blacks first, so that their noise is not taken for strands.
+ * by `strands` and, for each channel, `locks`. `fade` is how much of a strand's own tint goes, and `fray` how far drawn
+ * strands break up the matte's soft edges. The photo's blacks are first lifted to `floor`, so that their noise is not
+ * taken for strands.
  */
 export const DYE = {
-  shift: 0,
-  sparse: 3,
-  detail: 4,
-  limit: 5,
-  strands: 6,
-  locks: 7,
-  fade: 10,
-  fray: 11,
-  floor: 12,
-  channels: 13,
+  from: 0,
+  to: 3,
+  sparse: 6,
+  detail: 7,
+  limit: 8,
+  strands: 9,
+  locks: 10,
+  fade: 13,
+  fray: 14,
+  floor: 15,
+  channels: 16,
 };
 
 export interface HairLayer {

@@ -4,8 +4,8 @@ import { luma } from "../../base/field";
 import { mix } from "../../base/maths";
 import { type Parameter, type Theta, ofFactors } from "../../confignet/parameters";
 import { symmetricParameter } from "../module";
-import type { SceneColour } from "../shared/scene-colour";
-import { TINT_IDS, hairColour, naturalColour } from "./colour";
+import { NEUTRAL_SCENE, type SceneColour, inScene } from "../shared/scene-colour";
+import { TINT_IDS, fromLogit, hairColour, naturalColour, toLogit } from "./colour";
 
 /** Colours are logits of a share of the scene's white. */
 export interface Recipe {
@@ -53,13 +53,15 @@ export function weakened(start: Theta, changed: Theta): Theta {
 
 /** `shown` is the θ whose natural colour the picture has. */
 export function recipeFor(scene: SceneColour, start: Theta, shown: Theta, theta: Theta): Recipe {
-  const seen = (colour: number[]): number[] => colour.map((value) => mix(luma(colour), value, scene.saturation));
+  // The painter applies the scene's white.
+  const seen = (colour: number[]): number[] =>
+    inScene({ ...scene, white: 1, tint: NEUTRAL_SCENE.tint }, colour.map(fromLogit)).map(toLogit);
   return {
     start: seen(naturalColour(start)),
     from: seen(naturalColour(shown)),
     to: seen(hairColour(theta)),
     tint: TINT_IDS.map((id) => theta[id]),
-    highlight: seen(HIGHLIGHT),
+    highlight: HIGHLIGHT.map((value) => mix(luma(HIGHLIGHT), value, scene.saturation)),
     strength: theta[STRENGTH],
     roots: theta["hair_dye.roots"],
     highlights: theta["hair_dye.highlights"],

@@ -7,16 +7,20 @@ import { classMask } from "../../vision/parsing";
 export interface SceneColour {
   /** What a white surface on this face would be, from 0 to 1. */
   white: number;
+  /** What a black one would be, as a share of white. It is above 0 in a hazy or faded photo. */
+  black: number;
   /** The colour of a neutral surface, for each unit of its luma. */
   tint: number[];
   /** 0 for a monochrome picture, and 1 for one in ordinary colour. */
   saturation: number;
 }
 
-export const NEUTRAL_SCENE: SceneColour = { white: 1, tint: [1, 1, 1], saturation: 1 };
+export const NEUTRAL_SCENE: SceneColour = { white: 1, black: 0, tint: [1, 1, 1], saturation: 1 };
 
 /** The share of places that are darker than the scene's peak, and the peaks of a dim photo and of a normal one. */
 const PEAK = { quantile: 0.998, least: 0.05, dim: 0.55, normal: 0.92 };
+/** The share of places that are darker than the scene's black, and the most that it is taken to be. */
+const BLACK = { quantile: 0.0005, most: 0.07 };
 /** How far colours stray from one tint for each lightness, in levels of 1: in a monochrome photo, and in a colour one. */
 const COLOUR_SPREAD = { monochrome: 0.006, ordinary: 0.022 };
 const LIGHTNESS_BINS = 12;
@@ -67,11 +71,12 @@ export function measureScene(rgb: Field, classes: Field): SceneColour {
   const tint = tintOf(skin).map((share, c) => mix(share, cast[c], saturation));
   // Nothing that is invented in a dim photo is brighter than its peak.
   const white = mix(peak / Math.max(...tint), 1, smoothstep(PEAK.dim, PEAK.normal, peak));
-  return { white, saturation, tint };
+  const black = Math.min(BLACK.most, peaks[Math.floor(BLACK.quantile * peaks.length)] / white);
+  return { white, black, saturation, tint };
 }
 
 /** A colour in 0..1, as it would look under ordinary light, as this photo would show it. */
-export function inScene({ white, tint, saturation }: SceneColour, colour: ArrayLike<number>): number[] {
+export function inScene({ white, black, tint, saturation }: SceneColour, colour: ArrayLike<number>): number[] {
   const grey = luma(colour);
-  return tint.map((share, c) => white * share * mix(grey, colour[c], saturation));
+  return tint.map((share, c) => white * share * mix(black, 1, mix(grey, colour[c], saturation)));
 }

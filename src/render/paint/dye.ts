@@ -2,7 +2,7 @@
 import { covers, luma, sample } from "../../base/field";
 import { guidedValue } from "../../base/filters";
 import { clamp } from "../../base/maths";
-import { MARGIN, fromLogit, toLogit } from "../../edits/hair/colour";
+import { MARGIN, floored, fromLogit, toLogit } from "../../edits/hair/colour";
 import { DYE, HAIR, type HairLayer, TEXTURE } from "../../edits/hair/layer";
 
 /** A fitted matte is never quite 0 or 1. */
@@ -13,10 +13,7 @@ const BLACK_STRANDS = 0.3;
 export const DYE_CONSTANTS = { MATTE_GAIN, MATTE_FLOOR, BLACK_STRANDS, LOGIT_MARGIN: MARGIN };
 
 const [cell, drawn, recipe] = [HAIR, TEXTURE, DYE].map(({ channels }) => new Float32Array(channels));
-const [strand, means, offsets] = [3, 3, 3].map((length) => new Float64Array(length));
-
-/** Flat at `floor` in the blacks, and still 1 at white. */
-const floored = (value: number, floor: number): number => Math.sqrt(value * value + floor * floor * (1 - value));
+const [strand, offsets] = [new Float64Array(3), new Float64Array(3)];
 
 /** Dyes only the hair's share of a pixel: dyeing the background behind a wisp is what makes halos. */
 function dyeColour(colour: Float64Array, { texture, dye }: HairLayer, x: number, y: number): void {
@@ -26,14 +23,12 @@ function dyeColour(colour: Float64Array, { texture, dye }: HairLayer, x: number,
   sample(dye, x, y, recipe);
   const floor = recipe[DYE.floor];
   // The hair's own colour. Of what the two mean colours do not explain, this much is the hair's.
-  const blame = matte ** 2 / (matte ** 2 + (1 - matte) ** 2);
+  const blame = (matte * matte) / (matte * matte + (1 - matte) * (1 - matte));
   for (let c = 0; c < 3; c++) {
-    const [local, white] = [cell[HAIR.local + c], cell[HAIR.white + c]];
+    const local = cell[HAIR.local + c];
     const unexplained = colour[c] - matte * local - (1 - matte) * cell[HAIR.behind + c];
-    strand[c] = clamp((local + blame * unexplained) / white, 0, 1);
-    const mean = clamp(local / white, 0, 1);
-    means[c] = toLogit(mean);
-    offsets[c] = toLogit(floored(strand[c], floor)) - toLogit(floored(mean, floor));
+    strand[c] = clamp((local + blame * unexplained) / cell[HAIR.white + c], 0, 1);
+    offsets[c] = toLogit(floored(strand[c], floor)) - recipe[DYE.from + c];
   }
   const fine = luma(offsets);
   let lightness = fine * recipe[DYE.detail];
@@ -46,7 +41,7 @@ function dyeColour(colour: Float64Array, { texture, dye }: HairLayer, x: number,
     const white = cell[HAIR.white + c],
       behind = cell[HAIR.behind + c];
     const tint = (1 - recipe[DYE.fade]) * (offsets[c] - fine) + recipe[DYE.locks + c] * drawn[TEXTURE.locks];
-    const dyed = white * fromLogit(means[c] + recipe[DYE.shift + c] + lightness + tint);
+    const dyed = white * fromLogit(recipe[DYE.to + c] + lightness + tint);
     // A mix of hair and what is behind it cannot end up lighter or darker than both.
     const least = Math.min(colour[c], dyed, behind),
       most = Math.max(colour[c], dyed, behind);

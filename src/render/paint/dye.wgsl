@@ -26,8 +26,7 @@ fn dyeHair(colour: vec3f, hair: Field, texture: Field, dye: Field, place: vec2f)
 
   let blame = matte * matte / (matte * matte + (1 - matte) * (1 - matte));
   let strand = saturate((local + blame * (colour - mix(behind, local, matte))) / white);
-  let mean = saturate(local / white);
-  let offsets = toLogit(floored(strand, least)) - toLogit(floored(mean, least));
+  let offsets = toLogit(floored(strand, least)) - triple(dye, place, DYE_from);
   let fine = dot(offsets, LUMA);
   var lightness = fine * value(dye, place, DYE_detail);
   if (lightness > 0) { lightness /= 1 + value(dye, place, DYE_limit) * lightness; }
@@ -36,6 +35,6 @@ fn dyeHair(colour: vec3f, hair: Field, texture: Field, dye: Field, place: vec2f)
   lightness -= value(dye, place, DYE_sparse) * (1 - matte);
   let share = matte * (1 + (1 - matte) * clamp(value(dye, place, DYE_fray) * drawn, -1, 1));
   let tint = (1 - value(dye, place, DYE_fade)) * (offsets - fine) + triple(dye, place, DYE_locks) * value(texture, place, TEXTURE_locks);
-  let dyed = white * fromLogit(toLogit(mean) + triple(dye, place, DYE_shift) + lightness + tint);
+  let dyed = white * fromLogit(triple(dye, place, DYE_to) + lightness + tint);
   return clamp(colour + share * (dyed - white * strand), min(colour, min(dyed, behind)), max(colour, max(dyed, behind)));
 }
