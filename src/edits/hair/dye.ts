@@ -1,7 +1,7 @@
 // Works out a `DYE` field: how to take the hair that is there to hair of another colour. Colours here are logits.
 import { type Field, createField, luma } from "../../base/field";
 import { clamp, mix, range, smoothstep } from "../../base/maths";
-import { MARGIN, fromLogit } from "./colour";
+import { MARGIN, floored, fromLogit, toLogit } from "./colour";
 import { DYE, type HairLayer, TEXTURE } from "./layer";
 import type { HairMatte } from "./matte";
 import type { Recipe } from "./recipe";
@@ -10,11 +10,11 @@ import type { HairShading } from "./shading";
 /** A change of this size aims at the colour itself. A smaller one starts from the hair's own, so no slider jumps. */
 const FULL_CHANGE = 0.8;
 /** Whatever the hair's own lightness, it moves the way that was asked, by at least this share. */
-const LEAST_SHARE = 0.3;
+const LEAST_SHARE = 0.15;
 /** Hair is lightened by this share of what it needs: what looks black is partly hair in poor light. */
 const LIFT = 0.88;
 /** The deviations of real hair's lightness: over the head, among its locks, and among single hairs. */
-const REAL = { depth: 0.52, roughness: 0.42, sharpness: 0.2 };
+const REAL = { depth: 0.57, roughness: 0.3, sharpness: 0.18 };
 /** The most that the photo's own contrast is scaled by, either way. Past this, what is brought out is noise. */
 const MOST_CONTRAST = 2;
 /** What is darker than this many deviations of the picture's noise shows no strands to lighten. */
@@ -48,12 +48,14 @@ function meanOf(values: (cell: number) => number, weights: Float32Array): number
 }
 
 /** The mean colour that the hair ends up with, and how fully its look is replaced. */
-function aimFor(mean: number[], { from, to }: Recipe) {
+function aimFor(mean: number[], { from, to, tint }: Recipe) {
   const change = to.map((value, c) => value - from[c]);
   const conviction = convictionOf(change);
   const [asked, gap] = [luma(change), luma(to) - luma(mean)];
-  const bounded = (asked > 0 ? Math.max : Math.min)(Math.min(gap, LIFT * gap), LEAST_SHARE * asked);
-  const lightening = mix(asked, bounded, smoothstep(0, FULL_CHANGE, Math.abs(asked)));
+  const needed = Math.min(gap, LIFT * gap);
+  const bounded = (asked > 0 ? Math.max : Math.min)(needed, LEAST_SHARE * asked);
+  // A tint stands for a colour that was picked, lightness and all. Greyness and redness leave the lightness alone.
+  const lightening = mix(mix(asked, needed, convictionOf(tint)), bounded, convictionOf([asked]));
   const target = to.map(
     (value, c) => luma(mean) + lightening + mix(mean[c] - luma(mean) + change[c] - asked, value - luma(to), conviction),
   );
@@ -95,8 +97,9 @@ export function measureDye(hair: HairShading, recipe: Recipe): Field {
     const edge = hair.edge[cell];
     // What is light at the hair's edges is partly what lies behind it, and lightening that would draw a halo.
     const limit = HIGHLIGHT_LIMIT * bleached + (conviction + bleached) * edge;
-    let shade = contrast * lightness;
-    if (shade > 0) shade /= 1 + limit * shade;
+    // No dye lifts the shadows.
+    let shade =
+      lightness > 0 ? (contrast * lightness) / (1 + limit * contrast * lightness) : Math.max(1, contrast) * lightness;
     shade -=
       lift * (SHADOW.edge * edge + SHADOW.roots * hair.roots[cell] + SHADOW.hidden * hair.hidden[cell] - SHADOW.mean);
     const roots = recipe.roots * hair.roots[cell];
@@ -112,7 +115,8 @@ export function measureDye(hair: HairShading, recipe: Recipe): Field {
     for (let c = 0; c < 3; c++) {
       const offset = own[3 * cell + c] - mean[c];
       const dyed = target[c] + mix(offset, shade + (1 - FADE) * (offset - lightness), conviction);
-      data[at + DYE.shift + c] = strength * (mix(dyed, root[c] + lightness / 2, roots) - own[3 * cell + c]);
+      data[at + DYE.from + c] = toLogit(floored(fromLogit(own[3 * cell + c]), strength * floor));
+      data[at + DYE.to + c] = mix(own[3 * cell + c], mix(dyed, root[c] + lightness / 2, roots), strength);
       data[at + DYE.locks + c] = strength * (locks + highlights * recipe.highlight[c]);
     }
     data[at + DYE.sparse] = replaced * SHADOW.sparse * lift * (1 - roots);
@@ -128,9 +132,19 @@ export function measureDye(hair: HairShading, recipe: Recipe): Field {
 }
 
 /** Mixes in, by `share`, a dye that only shifts a cell's colour and fades its strands' tints. */
-function mixInPlainDye({ data }: Field, cell: number, shift: number[], fade: number, share: number): void {
+function mixInPlainDye(
+  { data }: Field,
+  colours: Field,
+  cell: number,
+  shift: number[],
+  fade: number,
+  share: number,
+): void {
   const plain = new Float32Array(DYE.channels);
-  plain.set(shift, DYE.shift);
+  for (let c = 0; c < 3; c++) {
+    plain[DYE.from + c] = colours.data[3 * cell + c];
+    plain[DYE.to + c] = colours.data[3 * cell + c] + shift[c];
+  }
   [plain[DYE.detail], plain[DYE.fade]] = [1, fade];
   plain.forEach((value, k) => (data[cell * DYE.channels + k] = mix(data[cell * DYE.channels + k], value, share)));
 }
@@ -146,7 +160,7 @@ function dyeFacialHair(field: Field, hair: HairShading, shares: Float32Array, re
     const room = Math.max(0, hair.behind[cell] - FACIAL.belowSkin - luma(hair.colours.data, 3 * cell));
     const lightening = Math.min(gap, FACIAL.lift * gap, room);
     const shift = to.map((value, c) => amount * (lightening + FACIAL.tint * (value - mean[c] - gap)));
-    mixInPlainDye(field, cell, shift, FADE * amount, share);
+    mixInPlainDye(field, hair.colours, cell, shift, FADE * amount, share);
   });
 }
 
@@ -156,6 +170,7 @@ export function maskLayer({ colours, amount, field }: HairMatte): HairLayer {
   amount.forEach((_, cell) =>
     mixInPlainDye(
       dye,
+      colours,
       cell,
       MASK_COLOUR.map((value, c) => value - colours.data[3 * cell + c]),
       1,

@@ -4,8 +4,8 @@ import { luma } from "../../base/field";
 import { mix } from "../../base/maths";
 import { type Parameter, type Theta, ofFactors } from "../../confignet/parameters";
 import { symmetricParameter } from "../module";
-import type { SceneColour } from "../shared/scene-colour";
-import { hairColour, naturalColour } from "./colour";
+import { NEUTRAL_SCENE, type SceneColour, inScene } from "../shared/scene-colour";
+import { TINT_IDS, fromLogit, hairColour, naturalColour, toLogit } from "./colour";
 
 /** Colours are logits of a share of the scene's white. */
 export interface Recipe {
@@ -13,6 +13,8 @@ export interface Recipe {
   start: number[];
   from: number[];
   to: number[];
+  /** How `to` differs from a natural colour. */
+  tint: number[];
   /** What a highlight adds to a lock. */
   highlight: number[];
   /** These run from 0 to 1. */
@@ -33,7 +35,7 @@ function share(name: string, mean: number): Parameter {
 
 export const DYE_PARAMETERS: Parameter[] = [
   // Pure blue is this far from the natural hair of its lightness.
-  ...["red", "green", "blue"].map((name) => symmetricParameter("hair_dye", name, 7, 6.5)),
+  ...["red", "green", "blue"].map((name) => symmetricParameter("hair_dye", name, 8, 7)),
   share("strength", 1),
   ...["roots", "highlights", "brows", "beard"].map((name) => share(name, 0)),
 ];
@@ -51,12 +53,15 @@ export function weakened(start: Theta, changed: Theta): Theta {
 
 /** `shown` is the θ whose natural colour the picture has. */
 export function recipeFor(scene: SceneColour, start: Theta, shown: Theta, theta: Theta): Recipe {
-  const seen = (colour: number[]): number[] => colour.map((value) => mix(luma(colour), value, scene.saturation));
+  // The painter applies the scene's white.
+  const seen = (colour: number[]): number[] =>
+    inScene({ ...scene, white: 1, tint: NEUTRAL_SCENE.tint }, colour.map(fromLogit)).map(toLogit);
   return {
     start: seen(naturalColour(start)),
     from: seen(naturalColour(shown)),
     to: seen(hairColour(theta)),
-    highlight: seen(HIGHLIGHT),
+    tint: TINT_IDS.map((id) => theta[id]),
+    highlight: HIGHLIGHT.map((value) => mix(luma(HIGHLIGHT), value, scene.saturation)),
     strength: theta[STRENGTH],
     roots: theta["hair_dye.roots"],
     highlights: theta["hair_dye.highlights"],
