@@ -11,8 +11,8 @@ from . import classes as c
 from .layers import Layer
 
 # How often each change is made.
-_GREY, _SEPIA, _DIM, _COLOURED_LIGHT, _SHADOW = 0.06, 0.03, 0.1, 0.08, 0.2
-_LOW_RESOLUTION, _JPEG, _NOISE = 0.22, 0.25, 0.15
+_GREY, _SEPIA, _DIM, _COLOURED_LIGHT, _SHADOW = 0.04, 0.02, 0.06, 0.05, 0.12
+_LOW_RESOLUTION, _JPEG, _NOISE = 0.14, 0.18, 0.1
 
 _LUMA = np.array([0.299, 0.587, 0.114])
 _SEPIA_TINT = np.array([1.1, 0.95, 0.75])

@@ -27,21 +27,27 @@ from .photometric import curves, darken_skin, degrade, dye_hair, random_colour, 
 from .sources import Face, Sources
 
 # The shares of the kinds of scene: a face's own photo, its cut-out on a background or on a body, and a body's photo.
-_KINDS = {"photo": 0.55, "on_background": 0.14, "on_body": 0.1, "body": 0.21}
+_KINDS = {"photo": 0.62, "on_background": 0.12, "on_body": 0.08, "body": 0.18}
 # How often each change is made.
-_DARKER_SKIN, _DYED_HAIR, _LONGER = 0.15, 0.06, 0.3
-_HEADWEAR, _MASK, _HELD, _NEIGHBOUR = 0.05, 0.05, 0.1, 0.15
+_DARKER_SKIN, _DARKER_SCALP, _DYED_HAIR, _LONGER = 0.08, 0.5, 0.04, 0.25
+_HEADWEAR, _MASK, _HELD, _NEIGHBOUR = 0.03, 0.035, 0.07, 0.13
 _REFLECTED_EDGES, _FILLED_EDGES, _CUT, _CROP_ON_FACE = 0.45, 0.5, 0.1, 0.75
 _PLAIN_BACKGROUND, _BLURRED_BACKGROUND = 0.1, 0.3
 # How much more often a scarce kind of face is drawn.
-_EXTRA_ODDS = {c.HEADWEAR: 2.5, c.GLASSES: 1.5, c.BEARD: 1.0}
+_EXTRA_ODDS = {c.HEADWEAR: 1.0, c.GLASSES: 1.0, c.BEARD: 0.5}
 _DARK_ODDS, _DARK_SHARE = 1.5, 0.12
-_SHORT_HAIR_ODDS, _SHORT_HAIR_AREA = 1.5, 0.1
+_SHORT_HAIR_ODDS, _SHORT_HAIR_AREA = 1.0, 0.1
+_BALD_ODDS, _BALD_AREA = 3.0, 0.015
 
 _CENTRE = (FRAME / 2, FRAME / 2)
 _MARGIN = 192  # of reflection, in a layer's pixels
 _STRETCH_FROM = 220  # about the chin
 _PERSON = [label for label in range(c.OUTSIDE) if label not in (c.BACKGROUND, c.BACKGROUND_OR_COVER)]
+
+
+def _is_bald(face: Face) -> bool:
+    pixels = face.layer.labels.histogram()
+    return pixels[c.HAIR] + pixels[c.HEADWEAR] < _BALD_AREA * FRAME**2
 
 
 def sampling_odds(faces: list[Face]) -> list[float]:
@@ -51,7 +57,8 @@ def sampling_odds(faces: list[Face]) -> list[float]:
         areas = np.array(face.layer.labels.histogram()) / FRAME**2
         scarce = sum(extra for label, extra in _EXTRA_ODDS.items() if areas[label] > 0.005)
         short = areas[c.HAIR] < _SHORT_HAIR_AREA and not areas[c.HEADWEAR]
-        return float(1 + scarce + _DARK_ODDS * (face.lightness < dark) + _SHORT_HAIR_ODDS * short)
+        scarce += _DARK_ODDS * (face.lightness < dark) + _SHORT_HAIR_ODDS * short + _BALD_ODDS * _is_bald(face)
+        return float(1 + scarce)
 
     return [odds(face) for face in faces]
 
@@ -124,7 +131,7 @@ class Scenes:
     def _person(self, random: Random) -> Layer:
         (face,) = random.choices(self.sources.faces, cum_weights=self._cumulative_odds)
         layer = face.layer
-        if random.random() < _DARKER_SKIN and face.lightness > 0.5:
+        if random.random() < (_DARKER_SCALP if _is_bald(face) else _DARKER_SKIN) and face.lightness > 0.5:
             layer = darken_skin(layer, random)
         elif random.random() < _DYED_HAIR:
             layer = dye_hair(layer, random)
