@@ -110,6 +110,7 @@ def _parser() -> argparse.ArgumentParser:
     add("run", type=Path, help="the folder for everything that the run writes")
     add("--seconds", type=_count, default=3500, help="the deadline, in seconds of training (default 3500)")
     add("--steps", type=_count, help="a limit in steps, in place of the deadline")
+    add("--start", type=Path, metavar="WEIGHTS", help="begin from these weights")
 
     add = command("score-parser", _score_parser, "Measure the face parser's IoU on held-out photos.")
     add("data", type=Path, help="the parser's data folder")

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from ..checkpoint import Tensors, copy_into, part, prefixed, read_tensors, write_tensors
 from ..device import mixed_precision
+from ..export.networks import load_network
 from ..networks.parser import Parser
 from ..train.muon import Muon
 from .classes import CLASSES
@@ -73,12 +74,14 @@ class Trainer:
         self.steps, self.seconds = int(state["steps"]), float(state["seconds"])
 
 
-def train_parser(data: Path, run: Path, seconds: int, steps: int | None = None) -> None:
+def train_parser(data: Path, run: Path, seconds: int, steps: int | None = None, start: Path | None = None) -> None:
     """Stops after `seconds` of training or, if they are given, after `steps`. The rates follow that limit."""
     scenes, trainer, state = Scenes(read_sources(data)), Trainer(), run / "state.safetensors"
     run.mkdir(parents=True, exist_ok=True)
     if state.exists():
         trainer.restore(read_tensors(state))
+    elif start:
+        trainer.parser.load_state_dict(load_network("parser", start)[0].state_dict())
 
     def progress() -> float:
         done, limit = (trainer.seconds, seconds) if steps is None else (trainer.steps, steps)
@@ -86,10 +89,10 @@ def train_parser(data: Path, run: Path, seconds: int, steps: int | None = None) 
 
     saves = 0
     while progress() < 1:
-        start, before, losses = time.monotonic(), trainer.seconds, []
+        began, before, losses = time.monotonic(), trainer.seconds, []
         while progress() < 1 and trainer.seconds <= before + _SAVE_SECONDS:
             losses.append(trainer.step(scenes, progress()))
-            trainer.seconds = before + time.monotonic() - start
+            trainer.seconds = before + time.monotonic() - began
         write_tensors(state, trainer.state())
         write_tensors(run / "parser.safetensors", trainer.parser.state_dict())
         record = {"steps": trainer.steps, "seconds": round(trainer.seconds), "loss": sum(losses) / len(losses)}
