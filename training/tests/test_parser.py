@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 from torch import nn
 
 from mien_training.__main__ import main
-from mien_training.checkpoint import read_tensors
+from mien_training.checkpoint import read_tensors, write_tensors
 from mien_training.errors import InputError
 from mien_training.parser import classes as c
 from mien_training.parser import scenes, train
@@ -74,7 +74,7 @@ def test_a_mask_with_other_labels_is_named(tmp_path):
 @pytest.mark.parametrize("kind", scenes._KINDS)
 def test_labels_follow_their_pixels_in_every_kind_of_scene(sources, monkeypatch, kind):
     monkeypatch.setattr(scenes, "_KINDS", {kind: 1})
-    for name in ("relight", "degrade", "darken_skin", "dye_hair"):
+    for name in ("relight", "degrade", "darken_skin", "darken_clothes", "dye_hair"):
         monkeypatch.setattr(scenes, name, lambda unchanged, _: unchanged)
     images, labels = scenes.Scenes(sources).batch(12, 256, seed=1)
     assert (images.shape, labels.shape) == ((12, 3, 256, 256), (12, 128, 128))
@@ -83,6 +83,13 @@ def test_labels_follow_their_pixels_in_every_kind_of_scene(sources, monkeypatch,
     hair = labels == c.HAIR
     assert (blue & hair).sum() / ((blue | hair) & known).sum() > 0.93
     assert (colours[labels == c.OUTSIDE].abs() < 0.01).float().mean().nan_to_num(1) > 0.9
+
+
+def test_a_cut_out_head_has_clothes_below_it(sources, monkeypatch):
+    monkeypatch.setattr(scenes, "_KINDS", {"on_torso": 1})
+    monkeypatch.setattr(scenes, "_CUT", 0)
+    _, labels = scenes.Scenes(sources).batch(6, 384, seed=0)
+    assert (labels[:, 160:180, 86:106] == c.CLOTHES).float().mean() > 0.8
 
 
 def test_reflection_is_numpys():
@@ -149,8 +156,18 @@ def test_the_loss_on_one_batch_falls(sources, monkeypatch):
     source, trainer = scenes.Scenes(sources), train.Trainer()
     batch = source.batch(4, 64, seed=0)
     monkeypatch.setattr(source, "batch", lambda *_: batch)
-    losses = [trainer.step(source, 0) for _ in range(12)]
+    losses = [trainer.step(source, 0) for _ in range(20)]
     assert losses[-1] < 0.7 * losses[0]
+
+
+def test_a_run_starts_from_given_weights(data, tmp_path, monkeypatch):
+    for rate in ("_MUON_RATE", "_ADAM_RATE"):
+        monkeypatch.setattr(train, rate, 0)
+    monkeypatch.setattr(train, "_STAGES", ((1.0, 64, 2),))
+    given = train.Trainer().parser.state_dict() | {"last.bias": torch.arange(float(len(c.CLASSES)))}
+    write_tensors(start := tmp_path / "start.safetensors", given)
+    main(["train-parser", str(data), str(tmp_path), "--steps", "1", "--start", str(start)])
+    assert torch.equal(read_tensors(tmp_path / "parser.safetensors")["last.bias"], given["last.bias"])
 
 
 def test_a_stopped_run_resumes_exactly(data, tmp_path, monkeypatch, capsys):

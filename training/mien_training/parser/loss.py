@@ -8,7 +8,7 @@ from . import classes as c
 
 _SMALL_PARTS = [c.BROWS, c.EYES, c.GLASSES, c.MOUTH, c.LIPS, c.BEARD]
 _WEIGHTS = torch.ones(len(c.ALLOWED)).index_fill(0, torch.tensor(_SMALL_PARTS), 2)
-_HAIR_IOU_WEIGHT = 0.25
+_HAIR_IOU_WEIGHT = 0.5
 _SMOOTHING = 100  # pixels added to both sides of the IoU, for crops with next to no hair
 
 

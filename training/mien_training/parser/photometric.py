@@ -50,6 +50,14 @@ def darken_skin(layer: Layer, random: Random) -> Layer:
     return Layer(Image.composite(dark, layer.image, layer.mask((*_SKIN, c.HAIR), 2)), layer.labels)
 
 
+def darken_clothes(layer: Layer, random: Random) -> Layer:
+    """Nearly black cloth, which is easily taken for background or hair."""
+    dark = curves(layer.image, random.uniform(0.04, 0.35) * np.asarray(random_gains(random, 0.15)))
+    # Widened, to take in the unlabelled band along a body's edges.
+    mask = layer.mask((c.CLOTHES,), 3).point([min(255, 4 * value) for value in range(256)])
+    return Layer(Image.composite(dark, layer.image, mask), layer.labels)
+
+
 def dye_hair(layer: Layer, random: Random) -> Layer:
     """Any colour, or grey to white."""
     mask, grey = layer.mask((c.HAIR,), 2), layer.image.convert("L")

@@ -23,16 +23,17 @@ from .geometry import (
 )
 from .layers import Layer, uniform, warp
 from .occluders import add_headwear, add_mask, held_cutout
-from .photometric import curves, darken_skin, degrade, dye_hair, random_colour, random_gains, relight
+from .photometric import curves, darken_clothes, darken_skin, degrade, dye_hair, random_colour, random_gains, relight
 from .sources import Face, Sources
 
-# The shares of the kinds of scene: a face's own photo, its cut-out on a background or on a body, and a body's photo.
-_KINDS = {"photo": 0.62, "on_background": 0.12, "on_body": 0.08, "body": 0.18}
+# The shares of the kinds of scene: a face's own photo, its cut-out on a torso, and a body's photo or cut-out.
+_KINDS = {"photo": 0.64, "on_torso": 0.15, "body": 0.12, "body_cutout": 0.09}
 # How often each change is made.
 _DARKER_SKIN, _DARKER_SCALP, _DYED_HAIR, _LONGER = 0.08, 0.5, 0.04, 0.25
 _HEADWEAR, _MASK, _HELD, _NEIGHBOUR = 0.03, 0.035, 0.07, 0.13
-_REFLECTED_EDGES, _FILLED_EDGES, _CUT, _CROP_ON_FACE = 0.45, 0.5, 0.1, 0.75
+_REFLECTED_EDGES, _FILLED_EDGES, _CUT, _CROP_ON_FACE = 0.35, 0.4, 0.1, 0.75
 _PLAIN_BACKGROUND, _BLURRED_BACKGROUND = 0.1, 0.3
+_DARKER_CLOTHES, _WHOLE_NEIGHBOUR = 0.2, 0.4
 # How much more often a scarce kind of face is drawn.
 _EXTRA_ODDS = {c.HEADWEAR: 1.0, c.GLASSES: 1.0, c.BEARD: 0.5}
 _DARK_ODDS, _DARK_SHARE = 1.5, 0.12
@@ -41,7 +42,7 @@ _BALD_ODDS, _BALD_AREA = 3.0, 0.015
 
 _CENTRE = (FRAME / 2, FRAME / 2)
 _MARGIN = 192  # of reflection, in a layer's pixels
-_STRETCH_FROM = 220  # about the chin
+_CHIN = 220
 _PERSON = [label for label in range(c.OUTSIDE) if label not in (c.BACKGROUND, c.BACKGROUND_OR_COVER)]
 
 
@@ -65,8 +66,8 @@ def sampling_odds(faces: list[Face]) -> list[float]:
 
 def _lengthened(layer: Layer, factor: float) -> Layer:
     """Stretches the rows below the chin, for longer hair."""
-    below = np.linspace(0, 1, round((FRAME - _STRETCH_FROM) * factor), endpoint=False)
-    rows = np.r_[:_STRETCH_FROM, _STRETCH_FROM + (FRAME - _STRETCH_FROM) * below**0.85].astype(int)
+    below = np.linspace(0, 1, round((FRAME - _CHIN) * factor), endpoint=False)
+    rows = np.r_[:_CHIN, _CHIN + (FRAME - _CHIN) * below**0.85].astype(int)
     return Layer(Image.fromarray(np.asarray(layer.image)[rows]), Image.fromarray(np.asarray(layer.labels)[rows]))
 
 
@@ -101,14 +102,18 @@ class Scenes:
         (kind,) = random.choices(list(_KINDS), list(_KINDS.values()))
         view = self._view(side, random, kind == "photo" and random.random() < _CROP_ON_FACE)
         if kind == "body":
-            scene = self._body(view, side, random)
+            body = random.choice(self.sources.bodies)
+            scene = self._varied(self._extended(body.layer, body.from_frame @ view, side, random), random)
+        elif kind == "body_cutout":
+            scene = self._background(side, random).under(*self._body_cutout(view, side, random))
         else:
             person = self._person(random)
             if kind == "photo":
                 scene = self._extended(person, view, side, random)
+                if random.random() < _FILLED_EDGES and (outside := scene.mask((c.OUTSIDE,))).getbbox():
+                    scene = scene.under(self._torso(view, side, random), outside)
             else:
-                ground = self._body(view, side, random) if kind == "on_body" else self._background(side, random)
-                scene = ground.under(*self._cutout(person, view, side))
+                scene = self._torso(view, side, random).under(*self._cutout(person, view, side))
             if random.random() < _HELD:
                 scene = self._with_cover(scene, person, view, random)
         if random.random() < _NEIGHBOUR:
@@ -142,18 +147,26 @@ class Scenes:
         return _lengthened(layer, random.uniform(1.5, 5)) if random.random() < _LONGER else layer
 
     def _extended(self, layer: Layer, to_layer: Affine, side: int, random: Random) -> Layer:
-        """Beyond the photo's edges: its reflection, another photo, or nothing."""
+        """Beyond the photo's edges: its reflection, or nothing."""
         if random.random() < _REFLECTED_EDGES:
             return layer.reflected(_MARGIN).warped(similarity((0, 0), (_MARGIN, _MARGIN)) @ to_layer, side)
-        scene = layer.warped(to_layer, side)
-        if random.random() < _FILLED_EDGES:
-            return scene.under(self._background(side, random), scene.mask((c.OUTSIDE,)))
-        return scene
+        return layer.warped(to_layer, side)
 
-    def _body(self, view: Affine, side: int, random: Random) -> Layer:
+    def _varied(self, body: Layer, random: Random) -> Layer:
+        if random.random() < _DARKER_CLOTHES:
+            body = darken_clothes(body, random)
+        return darken_skin(body, random) if random.random() < _DARKER_SKIN else body
+
+    def _body_cutout(self, view: Affine, side: int, random: Random, head: bool = True) -> tuple[Layer, Image.Image]:
         body = random.choice(self.sources.bodies)
-        scene = self._extended(body.layer, body.from_frame @ view, side, random)
-        return darken_skin(scene, random) if random.random() < _DARKER_SKIN else scene
+        outline, to_body = body.outline.copy(), body.from_frame @ view
+        if not head:
+            outline.paste(0, (0, 0, outline.width, round(body.from_frame[1] @ (0, _CHIN, 1))))
+        return self._varied(body.layer.warped(to_body, side), random), warp(outline, to_body, side)
+
+    def _torso(self, view: Affine, side: int, random: Random) -> Layer:
+        """A headless body on a background. Heads with background below them would teach holes in plain clothes."""
+        return self._background(side, random).under(*self._body_cutout(view, side, random, head=False))
 
     def _background(self, side: int, random: Random) -> Layer:
         if random.random() < _PLAIN_BACKGROUND:
@@ -172,11 +185,14 @@ class Scenes:
         return person.warped(to_layer, side), warp(person.mask(_PERSON, 1.5), to_layer, side)
 
     def _with_neighbour(self, scene: Layer, view: Affine, random: Random) -> Layer:
-        """Another head, behind everybody who is already there."""
+        """Another head or body, behind everybody who is already there."""
         place = (FRAME / 2 + random.choice((-1, 1)) * random.uniform(120, 240), random.gauss(140, 70))
         angle = random.uniform(-math.pi, math.pi) if random.random() < 0.15 else random.gauss(0, 0.2)
         to_layer = similarity(place, _CENTRE, random.uniform(0.9, 1.8), angle) @ view
-        layer, alpha = self._cutout(self._person(random), to_layer, scene.image.width)
+        if random.random() < _WHOLE_NEIGHBOUR:
+            layer, alpha = self._body_cutout(to_layer, scene.image.width, random)
+        else:
+            layer, alpha = self._cutout(self._person(random), to_layer, scene.image.width)
         return scene.under(layer, ImageChops.multiply(alpha, scene.mask((c.BACKGROUND, c.BACKGROUND_OR_COVER), 0.7)))
 
     def _with_cover(self, scene: Layer, person: Layer, view: Affine, random: Random) -> Layer:

@@ -34,6 +34,7 @@ _BODY_CLASSES = {
     0: c.BACKGROUND, 17: c.ANY_FACE_PART, 19: c.HAIR, 20: c.HEADWEAR, 37: c.ANY_CLOTH, 41: c.SKIN, 47: c.ANY_FACE_PART,
 }  # fmt: skip
 _FIGURE_HEIGHT = 1430  # of a standing adult, in frame units
+_KEPT_HEIGHT = 760  # the legs are never in the surround
 _CROWN = 8  # the top of the hair, in frame units
 _CLOTH_PATCH = 64
 
@@ -48,6 +49,7 @@ class Face:
 @dataclass(frozen=True)
 class Body:
     layer: Layer
+    outline: Image.Image  # 255 on the person
     from_frame: Affine
 
 
@@ -133,8 +135,10 @@ def read_body(photo: Path) -> Body:
     # These outlines follow superpixels, and are often a pixel or two out.
     edges = Image.fromarray(labels).filter(ImageFilter.FIND_EDGES).filter(ImageFilter.MaxFilter(3))
     labels[np.asarray(edges) > 0] = c.UNKNOWN
-    layer = Layer(read_image(photo, "RGB"), Image.fromarray(labels))
-    return Body(layer, similarity((FRAME / 2, _CROWN), (centre, top), scale))
+    upper = (0, 0, marks.width, top + round(_KEPT_HEIGHT * scale))
+    layer = Layer(read_image(photo, "RGB").crop(upper), Image.fromarray(labels).crop(upper))
+    outline = marks.crop(upper).point([0] + [255] * 255).convert("L").filter(ImageFilter.BoxBlur(0.7))
+    return Body(layer, outline, similarity((FRAME / 2, _CROWN), (centre, top), scale))
 
 
 def _cloth_patches(bodies: list[Body]) -> list[Image.Image]:

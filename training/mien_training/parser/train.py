@@ -24,9 +24,9 @@ _WARM_UP_STEPS = 50
 _DECAY_SHARE = 0.75  # of the run, over which the rates fall to nothing
 # Until this share of the run: the side of a crop, and the crops in a batch. Small crops are cheap; the last stage
 # shows the whole surround, because zero padding makes a crop's deep features differ from a whole picture's.
-_STAGES = ((0.5, 192, 8), (0.85, 256, 6), (1.0, INPUT_SIDE, 4))
+_STAGES = ((0.45, 192, 12), (0.85, 256, 8), (1.0, INPUT_SIDE, 4))
 _FROZEN_NORMS_FROM = 0.92  # so that the last steps fit the statistics that inference uses
-_SAVE_SECONDS, _SAVES_PER_SCORE = 60, 8
+_SAVE_SECONDS, _SAVES_PER_SCORE = 60, 15
 
 
 class Trainer:
