@@ -11,8 +11,8 @@ from . import classes as c
 from .layers import Layer
 
 # How often each change is made.
-_GREY, _SEPIA, _DIM, _COLOURED_LIGHT, _SHADOW = 0.06, 0.03, 0.1, 0.08, 0.2
-_LOW_RESOLUTION, _JPEG, _NOISE = 0.22, 0.25, 0.15
+_GREY, _SEPIA, _DIM, _COLOURED_LIGHT, _SHADOW = 0.04, 0.02, 0.06, 0.05, 0.12
+_LOW_RESOLUTION, _JPEG, _NOISE = 0.14, 0.18, 0.1
 
 _LUMA = np.array([0.299, 0.587, 0.114])
 _SEPIA_TINT = np.array([1.1, 0.95, 0.75])
@@ -48,6 +48,14 @@ def darken_skin(layer: Layer, random: Random) -> Layer:
     gain = random.uniform(0.45, 0.8)
     dark = curves(layer.image, gain * np.array([1, random.uniform(0.9, 1), random.uniform(0.85, 1.05)]), 1.45)
     return Layer(Image.composite(dark, layer.image, layer.mask((*_SKIN, c.HAIR), 2)), layer.labels)
+
+
+def darken_clothes(layer: Layer, random: Random) -> Layer:
+    """Nearly black cloth, which is easily taken for background or hair."""
+    dark = curves(layer.image, random.uniform(0.04, 0.35) * np.asarray(random_gains(random, 0.15)))
+    # Widened, to take in the unlabelled band along a body's edges.
+    mask = layer.mask((c.CLOTHES,), 3).point([min(255, 4 * value) for value in range(256)])
+    return Layer(Image.composite(dark, layer.image, mask), layer.labels)
 
 
 def dye_hair(layer: Layer, random: Random) -> Layer:
