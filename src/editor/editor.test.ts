@@ -15,7 +15,7 @@ import { createPublicApi } from "./public-api";
 await makePhotos();
 const pixels = await readPixels(`${FIXTURES}/group.png`);
 const [group, portrait] = await Promise.all([pngOf(pixels), readPixels("test/composites/photo.webp").then(pngOf)]);
-const BLOND = HAIR_COLOURS.find(({ name }) => name === "Blond").values();
+const BLOND = ofFactors(HAIR_COLOURS.find(({ name }) => name === "Blond").values(), "hair_colour");
 
 /** The photos that the editor's analysis worker holds. */
 const held = new Set();
