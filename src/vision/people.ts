@@ -25,6 +25,8 @@ const BODY: Rect = { x: -384, y: -128, width: 4 * FRAME, height: 4 * FRAME };
 const VIEW_FADE = 0.12;
 /** The parser's vote beside the segmenter's on the same view. Clothes are the segmenter's to find. */
 const PARSER_WEIGHT = { head: 3, body: 0.3 };
+/** A lone patch with less area than a square of this side, on the smallest face, is no person. A face is about 140. */
+const SPECK = 90;
 /** No vote is surer than this logit. */
 const SUREST = 5;
 
@@ -36,6 +38,30 @@ function coloursOf(photo: Pyramid): Field {
   const field = createField({ x: 0, y: 0, step: 2 ** level, columns: pixels.width, rows: pixels.height }, 3);
   for (let at = 0; at < field.data.length; at++) field.data[at] = pixels.data[at + Math.floor(at / 3)] / 255;
   return resample(field, gridOver({ x: 0, y: 0, width, height }, step));
+}
+
+/** Clears each joined patch of a mask whose area is under `least`, in place. */
+function removeSpecks({ data, columns, step }: Field, least: number): void {
+  const seen = new Uint8Array(data.length);
+  for (let first = 0; first < data.length; first++) {
+    if (seen[first] || data[first] <= 0.5) continue;
+    const patch = [first];
+    seen[first] = 1;
+    for (const cell of patch) {
+      const column = cell % columns;
+      for (const next of [
+        cell - columns,
+        cell + columns,
+        cell - Number(column > 0),
+        cell + Number(column < columns - 1),
+      ]) {
+        if (seen[next] || !(data[next] > 0.5)) continue;
+        seen[next] = 1;
+        patch.push(next);
+      }
+    }
+    if (patch.length * step ** 2 < least) for (const cell of patch) data[cell] = 0;
+  }
 }
 
 export async function findPeople(networks: AnalysisNetworks, photo: Pyramid, meshes: Mesh[]): Promise<People> {
@@ -84,6 +110,8 @@ export async function findPeople(networks: AnalysisNetworks, photo: Pyramid, mes
     });
   }
   const person = scalarField(rgb, (_x, _y, cell) => 1 / (1 + Math.exp(-votes.data[cell] / weights.data[cell])));
+  const smallest = Math.min(...meshes.map((mesh) => scaleOf(alignment(mesh))));
+  removeSpecks(person, (SPECK * smallest) ** 2);
   return { rgb, person, hair };
 }
 

@@ -1,6 +1,6 @@
 // The people's share of each pixel, at any resolution, and the colours on either side of their outline.
 import { mapValues } from "es-toolkit";
-import { type Field, createField, gridOver, rectOf, resample, sample, scalarField } from "../../base/field";
+import { type Field, createField, gridOver, luma, rectOf, resample, sample, scalarField } from "../../base/field";
 import { blur, guidedValue, guidedWeights, nearestMarked, weightedBlur } from "../../base/filters";
 import { type Similarity, invert } from "../../base/geometry";
 import { clamp, mix, smoothstep } from "../../base/maths";
@@ -24,6 +24,9 @@ const CONTRAST = { low: 0.45, high: 0.8 };
 /** Where it is not trusted, only detail finer than this many cells keeps a partial share. */
 const DOUBT = 1.5;
 
+/** How much lightness varies from cell to cell of the background: on a calm one, and on a cluttered one. */
+const CLUTTER = { low: 0.012, high: 0.03 };
+
 export interface Matte {
   field: Field;
   /** The picture at half the matte's resolution, and how surely each cell of it holds nothing of a person. */
@@ -43,14 +46,24 @@ function signedDistance(mask: Field): Field {
 function fitSides({ rgb, person, hair }: People, cellSide: number) {
   const on = (value: (cell: number) => number): Field => scalarField(rgb, (_x, _y, cell) => value(cell));
   const nearHair = blur(hair, 0.5 * BAND.hair * cellSide).data;
-  const hairy = on((cell) => smoothstep(0.005, 0.1, nearHair[cell]));
-  const inside = signedDistance(person).data.map(
-    (distance, cell) => distance / (cellSide * mix(BAND.body, BAND.hair, hairy.data[cell])),
-  );
-  const [solid, empty] = [
-    on((cell) => smoothstep(0.3, 0.7, inside[cell])),
-    on((cell) => smoothstep(-0.65, -1, inside[cell])),
-  ];
+  const distances = signedDistance(person).data;
+  const trimap = (wispy: (cell: number) => number) => {
+    const hairy = on((cell) => smoothstep(0.005, 0.1, nearHair[cell]) * wispy(cell));
+    const inside = distances.map(
+      (distance, cell) => distance / (cellSide * mix(BAND.body, BAND.hair, hairy.data[cell])),
+    );
+    return {
+      hairy,
+      inside: on((cell) => inside[cell]),
+      solid: on((cell) => smoothstep(0.3, 0.7, inside[cell])),
+      empty: on((cell) => smoothstep(-0.65, -1, inside[cell])),
+    };
+  };
+  const {
+    inside: { data: inside },
+    solid,
+    empty,
+  } = trimap(() => 1);
   const certainty = inside.map((depth) => 0.02 + smoothstep(0.1, 0.7, Math.abs(depth)));
   const sides = inside.map((depth) => Number(depth > 0));
   const weights = guidedWeights(rgb, sides, GUIDE.wide * cellSide, GUIDE.epsilon, certainty);
@@ -62,7 +75,12 @@ function fitSides({ rgb, person, hair }: People, cellSide: number) {
     DOUBT * cellSide,
     1,
   );
-  return { hairy, solid, empty, weights, inner, outer, broad };
+  // Against clutter, a twig passes for a wisp, so none is looked for.
+  const lightness = on((cell) => luma(rgb.data, 3 * cell));
+  const smooth = blur(lightness, cellSide, 1).data;
+  const detail = on((cell) => Math.abs(lightness.data[cell] - smooth[cell]));
+  const clutter = weightedBlur(detail, empty.data, GUIDE.wide * cellSide).data;
+  return { ...trimap((cell) => smoothstep(CLUTTER.high, CLUTTER.low, clutter[cell])), weights, inner, outer, broad };
 }
 
 export function createMatte({ rgb, person, hair }: People): Matte {

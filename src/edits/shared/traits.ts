@@ -34,7 +34,7 @@ const HAIR_RADIUS = 0.6 * FRAME;
 const LEAST_SATURATION = 0.1;
 /** The share of its outline under a cover at which a feature is hidden, and the room that an edit takes around it. */
 const MOSTLY = 0.6;
-const FEATURE_MARGIN = 18;
+const MARGIN = { mouth: 18, eye: 9 };
 
 function wearsSunglasses(rgb: Field, classes: Field, mesh: Mesh): boolean {
   const glasses = classMask(classes, "glasses");
@@ -64,7 +64,7 @@ export function findCovers(rgb: Field, classes: Field, mesh: Mesh): Field {
   const hidden = [MOUTH, ...EYES.map(outlineOf)]
     .filter((points) => isCovered(found, mesh, points))
     .map((points) => {
-      const { width, height } = boundsOf(pointsOf(mesh, points), FEATURE_MARGIN);
+      const { width, height } = boundsOf(pointsOf(mesh, points), points === MOUTH ? MARGIN.mouth : MARGIN.eye);
       return ellipse(centreOf(mesh, points), width / 2, height / 2);
     });
   return scalarField(classes, (x, y, cell) =>
