@@ -20,9 +20,9 @@ export const TINT_IDS = ["hair_dye.red", "hair_dye.green", "hair_dye.blue"];
 
 /** Each channel's weights for 1, melanin, melanin², greyness and redness, fitted to the mean colours of real hair. */
 const PIGMENTS = [
-  [0.84, -3.62, -0.45, -0.21, 2.1],
-  [-0.24, -2.16, -1.68, 1.32, 1.13],
-  [-1.44, -0.97, -2.7, 2.53, 1.25],
+  [0.82, -3.56, -0.49, -0.15, 2.01],
+  [-0.32, -1.81, -1.93, 1.64, 0.64],
+  [-1.53, -0.58, -2.98, 2.88, 0.7],
 ];
 /** The natural colours that others are tints of: ash tones, from platinum to black. */
 const BASES = range(18).map((step) => naturalValues(0.05 + 0.05 * step, 0.6, 0.33));

@@ -28,6 +28,10 @@ const MARGIN = 20;
 const BAND = { near: 3, wide: 9 };
 /** The variance of the parser's share of hair, at its edge. */
 const DOUBT = 0.3;
+/** Dark places on the forehead are shadows more often than wisps, and take only this share of the dye. */
+const FOREHEAD_WISPS = 0.3;
+/** Hair thins out over this distance towards its hairline, and by this share. */
+const HAIRLINE = { width: 8, thinning: 1.2 };
 /** Lashes and the shadows around an eye are not wisps. These are the radii of that place. */
 const EYE = { width: 32, height: 20 };
 
@@ -49,7 +53,7 @@ function brushed(source: HairSource, painted?: Field): HairSource {
 }
 
 /** Fits the parser's mask to the picture. `fixed` is how far each cell must stay as it is. All lie on one grid. */
-function refine(rgb: Field, mask: Field, fixed: Float32Array): Unmixed & { reach: Float32Array } {
+function refine(rgb: Field, mask: Field, forehead: Field, fixed: Float32Array): Unmixed & { reach: Float32Array } {
   const share = mask.data.map((value) => smoothstep(0.25, 0.75, value));
   const [near, wide] = [BAND.near, BAND.wide].map((sigma) => blur(createField(mask, 1, share), sigma).data);
   const variance = wide.map((value, cell) => {
@@ -62,12 +66,15 @@ function refine(rgb: Field, mask: Field, fixed: Float32Array): Unmixed & { reach
   const first = unmix(rgb, { hair, clear, share, variance }).weights.data;
   // The second fit learns from the first, which has found the parser's mistakes and samples closer to the edge.
   const found = share.map((_, cell) => clamp(guidedValue(first, 4 * cell, rgb.data, 3 * cell), 0, 1));
+  const thin = blur(forehead, HAIRLINE.width).data;
   const settled = blur(createField(mask, 1, found), 1, 1).data;
   return {
     ...unmix(rgb, {
       hair: settled.map((value, cell) => smoothstep(0.7, 0.95, value) * (0.1 + hair[cell]) + 0.02 * hair[cell]),
       clear: settled.map((value, cell) => smoothstep(0.25, 0.05, value) * (0.3 + clear[cell]) + 0.02 * clear[cell]),
-      share: share.map((value, cell) => mix(mix(value, settled[cell], 0.5), value, fixed[cell])),
+      share: share.map((value, cell) =>
+        mix(mix(value, settled[cell], 0.5) * Math.max(0, 1 - HAIRLINE.thinning * thin[cell]), value, fixed[cell]),
+      ),
       variance,
     }),
     reach: wide.map((value, cell) => Math.max(share[cell], smoothstep(0.01, 0.12, value))),
@@ -95,17 +102,23 @@ export function findHair(parsed: HairSource, followers: Followers, painted?: Fie
     (field) => resample(field, grid),
   );
   const fixed = painted ? resample(painted, grid).data.map(Math.abs) : new Float32Array(mask.data.length);
-  const { weights, local, behind, reach } = refine(rgb, mask, fixed);
 
   const eyeY = centreOf(source.mesh, EYES.flatMap(outlineOf))[1];
   // Below the eyes the face has a firm edge, whose shadow is not hair.
   const cheeks = scalarField(grid, (_x, y, cell) => skin.data[cell] * smoothstep(eyeY - 5, eyeY + 25, y));
+  const forehead = scalarField(grid, (_x, _y, cell) => skin.data[cell] - cheeks.data[cell]);
+  const { weights, local, behind, reach } = refine(rgb, mask, forehead, fixed);
+
   const field = createField(grid, HAIR.channels);
   const eyes = EYES.map((eye) => ellipse(centreOf(source.mesh, outlineOf(eye)), EYE.width, EYE.height));
   eachCell(grid, (x, y, cell) => {
     const at = cell * HAIR.channels;
     const eye = Math.max(eyes[0].share(x, y), eyes[1].share(x, y)) * smoothstep(0.8, 0.4, mask.data[cell]);
-    const barred = Math.max(eye, smoothstep(0.4, 0.85, excluded.data[cell]), smoothstep(0.8, 0.99, cheeks.data[cell]));
+    const barred = Math.max(
+      eye,
+      smoothstep(0.4, 0.85, excluded.data[cell]),
+      smoothstep(0.6, 0.99, skin.data[cell]) * mix(1 - FOREHEAD_WISPS, 1, cheeks.data[cell]),
+    );
     const possible = reach[cell] * own.data[cell] * (1 - barred);
     // Exact zeros let the painters skip all that is not hair.
     for (let k = 0; k < 4; k++) field.data[at + HAIR.matte + k] = possible * weights.data[4 * cell + k];

@@ -1,8 +1,8 @@
 // Which of the hair that the parser sees is this person's.
 import { type Field, luma, scalarField } from "../../base/field";
 import { blur } from "../../base/filters";
-import { centreOf, distance } from "../../base/geometry";
-import { LEFT_SIDE, OVAL, RIGHT_SIDE } from "../../base/landmarks";
+import { centreOf, distance, pointOf } from "../../base/geometry";
+import { LEFT_SIDE, RIGHT_SIDE } from "../../base/landmarks";
 import { mix, smoothstep } from "../../base/maths";
 import type { Mesh } from "../../base/mesh";
 
@@ -12,19 +12,25 @@ const COST = { head: 0.1, gap: 2.5, edge: 12 };
 const JOINED = { surely: 55, never: 75 };
 /** The difference of costs over which one person's hair gives way to the next. */
 const HANDOVER = 1.5;
-/** Paths start within this share of a face's width from its centre. */
+/** Paths start within this share of a face's width from the top of its forehead, as hair grows there and not on a chin. */
 const SEED_RADIUS = 0.5;
+const FOREHEAD_TOP = 10;
 const SWEEPS = 4;
 
 /** The least cost of a path from any of the faces to each cell. */
 function geodesicDistance(costs: Field, faces: Mesh[]): Float32Array {
   const { columns, rows, step } = costs;
   const seeds = faces.map((mesh) => ({
-    centre: centreOf(mesh, OVAL),
+    centre: pointOf(mesh, FOREHEAD_TOP),
     radius: SEED_RADIUS * distance(centreOf(mesh, LEFT_SIDE), centreOf(mesh, RIGHT_SIDE)),
   }));
+  // A straight line is the first guess, so that a head outside the grid still counts.
   const { data } = scalarField(costs, (x, y) =>
-    seeds.some(({ centre, radius }) => (x - centre[0]) ** 2 + (y - centre[1]) ** 2 < radius ** 2) ? 0 : Infinity,
+    seeds.reduce(
+      (least, { centre, radius }) =>
+        Math.min(least, COST.gap * Math.max(0, Math.sqrt((x - centre[0]) ** 2 + (y - centre[1]) ** 2) - radius)),
+      Infinity,
+    ),
   );
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     const way = sweep % 2 ? -1 : 1;

@@ -20,7 +20,7 @@ export const NEUTRAL_SCENE: SceneColour = { white: 1, black: 0, tint: [1, 1, 1],
 /** The share of places that are darker than the scene's peak, and the peaks of a dim photo and of a normal one. */
 const PEAK = { quantile: 0.998, least: 0.05, dim: 0.55, normal: 0.92 };
 /** The share of places that are darker than the scene's black, and the most that it is taken to be. */
-const BLACK = { quantile: 0.0005, most: 0.07 };
+const BLACK = { quantile: 0.0005, most: 0.04 };
 /** How far colours stray from one tint for each lightness, in levels of 1: in a monochrome photo, and in a colour one. */
 const COLOUR_SPREAD = { monochrome: 0.006, ordinary: 0.022 };
 const LIGHTNESS_BINS = 12;
@@ -28,7 +28,7 @@ const LIGHTNESS_BINS = 12;
  * The mean skin of 1,620 portraits. Skins differ too, so only the `cast` power of a face's difference is put down to
  * the light. The pedestal keeps dark skin, whose channels differ by larger ratios, from reading as warm light.
  */
-const SKIN = { colour: [0.73, 0.54, 0.44], cast: 0.4, pedestal: 0.2 };
+const SKIN = { colour: [0.73, 0.54, 0.44], cast: 0.25, pedestal: 0.2 };
 
 /** The root mean square of the colour that lightness alone does not explain. Toning a picture adds none. */
 function colourSpread({ data }: Field): number {
