@@ -140,3 +140,23 @@ test("dimming a picture dims its white alike, and leaves its saturation", () => 
   });
   fc.assert(property, SEEDED);
 });
+
+test("a small dark face on a wide grey ground is not taken for a toned picture", () => {
+  const grid = gridOf(200, 200);
+  const parts = [
+    { name: "eyes", until: 80, colour: [0.3, 0.3, 0.3] },
+    { name: "lips", until: 240, colour: [0.42, 0.24, 0.27] },
+    { name: "skin", until: 4000, colour: [0.38, 0.27, 0.22] },
+    { name: "background", until: Infinity, colour: [0.85, 0.85, 0.85] },
+  ];
+  const partOf = (cell) => parts.find(({ until }) => cell < until);
+  const classes = createField(grid, CLASSES.length);
+  for (let cell = 0; cell < 200 * 200; cell++)
+    classes.data[cell * CLASSES.length + CLASSES.indexOf(partOf(cell).name)] = 1;
+  expect(
+    measureScene(
+      pictureOf(grid, (cell, c) => partOf(cell).colour[c]),
+      classes,
+    ).saturation,
+  ).toBe(1);
+});

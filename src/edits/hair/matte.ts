@@ -53,7 +53,13 @@ function brushed(source: HairSource, painted?: Field): HairSource {
 }
 
 /** Fits the parser's mask to the picture. `fixed` is how far each cell must stay as it is. All lie on one grid. */
-function refine(rgb: Field, mask: Field, forehead: Field, fixed: Float32Array): Unmixed & { reach: Float32Array } {
+function refine(
+  rgb: Field,
+  mask: Field,
+  skin: Float32Array,
+  forehead: Field,
+  fixed: Float32Array,
+): Unmixed & { reach: Float32Array } {
   const share = mask.data.map((value) => smoothstep(0.25, 0.75, value));
   const [near, wide] = [BAND.near, BAND.wide].map((sigma) => blur(createField(mask, 1, share), sigma).data);
   const variance = wide.map((value, cell) => {
@@ -62,7 +68,11 @@ function refine(rgb: Field, mask: Field, forehead: Field, fixed: Float32Array): 
   });
   // Thin hair has no inside, so its samples are the parser's surest cells.
   const hair = near.map((value, cell) => smoothstep(0.8, 1, value) + 0.02 * share[cell] ** 4);
-  const clear = near.map((value, cell) => smoothstep(0.2, 0, value) + 0.002 * (1 - share[cell]) ** 4);
+  // An ear is too thin to have one either, and without its samples it looks more like hair than like the background.
+  const clear = near.map(
+    (value, cell) =>
+      Math.max(smoothstep(0.2, 0, value), 2 * smoothstep(0.5, 0.95, skin[cell])) + 0.002 * (1 - share[cell]) ** 4,
+  );
   const first = unmix(rgb, { hair, clear, share, variance }).weights.data;
   // The second fit learns from the first, which has found the parser's mistakes and samples closer to the edge.
   const found = share.map((_, cell) => clamp(guidedValue(first, 4 * cell, rgb.data, 3 * cell), 0, 1));
@@ -71,7 +81,7 @@ function refine(rgb: Field, mask: Field, forehead: Field, fixed: Float32Array): 
   return {
     ...unmix(rgb, {
       hair: settled.map((value, cell) => smoothstep(0.7, 0.95, value) * (0.1 + hair[cell]) + 0.02 * hair[cell]),
-      clear: settled.map((value, cell) => smoothstep(0.25, 0.05, value) * (0.3 + clear[cell]) + 0.02 * clear[cell]),
+      clear: settled.map((value, cell) => smoothstep(0.25, 0.05, value) * (0.3 + clear[cell]) + 0.2 * clear[cell]),
       share: share.map((value, cell) =>
         mix(mix(value, settled[cell], 0.5) * Math.max(0, 1 - HAIRLINE.thinning * thin[cell]), value, fixed[cell]),
       ),
@@ -107,7 +117,7 @@ export function findHair(parsed: HairSource, followers: Followers, painted?: Fie
   // Below the eyes the face has a firm edge, whose shadow is not hair.
   const cheeks = scalarField(grid, (_x, y, cell) => skin.data[cell] * smoothstep(eyeY - 5, eyeY + 25, y));
   const forehead = scalarField(grid, (_x, _y, cell) => skin.data[cell] - cheeks.data[cell]);
-  const { weights, local, behind, reach } = refine(rgb, mask, forehead, fixed);
+  const { weights, local, behind, reach } = refine(rgb, mask, skin.data, forehead, fixed);
 
   const field = createField(grid, HAIR.channels);
   const eyes = EYES.map((eye) => ellipse(centreOf(source.mesh, outlineOf(eye)), EYE.width, EYE.height));

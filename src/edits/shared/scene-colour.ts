@@ -2,7 +2,7 @@
 // these, so that grey stays grey, sepia stays sepia and dim stays dim.
 import { type Field, luma, scalarField } from "../../base/field";
 import { clamp, mix, range, smoothstep, sum } from "../../base/maths";
-import { classMask } from "../../vision/parsing";
+import { CLASSES, classMask } from "../../vision/parsing";
 
 export interface SceneColour {
   /** What a white surface on this face would be, from 0 to 1. */
@@ -22,30 +22,41 @@ const PEAK = { quantile: 0.998, least: 0.05, dim: 0.55, normal: 0.92 };
 /** The share of places that are darker than the scene's black, and the most that it is taken to be. */
 const BLACK = { quantile: 0.0005, most: 0.04 };
 /** How far colours stray from one tint for each lightness, in levels of 1: in a monochrome photo, and in a colour one. */
-const COLOUR_SPREAD = { monochrome: 0.006, ordinary: 0.022 };
-const LIGHTNESS_BINS = 12;
+const COLOUR_SPREAD = { monochrome: 0.008, ordinary: 0.024 };
+const LIGHTNESS_BINS = 48;
+/** In cells. A class with fewer counts for less. */
+const LEAST_AREA = 50;
 /**
  * The mean skin of 1,620 portraits. Skins differ too, so only the `cast` power of a face's difference is put down to
  * the light. The pedestal keeps dark skin, whose channels differ by larger ratios, from reading as warm light.
  */
 const SKIN = { colour: [0.73, 0.54, 0.44], cast: 0.25, pedestal: 0.2 };
 
-/** The root mean square of the colour that lightness alone does not explain. Toning a picture adds none. */
-function colourSpread({ data }: Field): number {
-  const bins = range(LIGHTNESS_BINS).map(() => ({ count: 0, red: 0, blue: 0, squares: 0 }));
-  for (let at = 0; at < data.length; at += 3) {
-    const grey = luma(data, at);
-    const [red, blue] = [data[at] - grey, data[at + 2] - grey];
-    const bin = bins[clamp(Math.floor(grey * LIGHTNESS_BINS), 0, LIGHTNESS_BINS - 1)];
-    bin.count++;
-    bin.red += red;
-    bin.blue += blue;
-    bin.squares += red * red + blue * blue;
+/** A weight for each cell, such that eyes and lips count as much as a wide plain background. */
+function classWeights(classes: Field): Float32Array {
+  const weights = new Float32Array(classes.columns * classes.rows);
+  for (const name of CLASSES) {
+    const { data } = classMask(classes, name);
+    const area = data.reduce((total, value) => total + value, LEAST_AREA);
+    for (let cell = 0; cell < data.length; cell++) weights[cell] += data[cell] / area;
   }
-  return Math.sqrt(
-    Math.max(0, sum(bins.map(({ count, red, blue, squares }) => squares - (red * red + blue * blue) / (count || 1)))) /
-      (data.length / 3),
-  );
+  return weights;
+}
+
+/** The root mean square of the colour that lightness alone does not explain. Toning a picture adds none. */
+function colourSpread({ data }: Field, weights: Float32Array): number {
+  const bins = range(LIGHTNESS_BINS).map(() => ({ weight: 1e-9, red: 0, blue: 0, squares: 0 }));
+  weights.forEach((weight, cell) => {
+    const grey = luma(data, 3 * cell);
+    const [red, blue] = [data[3 * cell] - grey, data[3 * cell + 2] - grey];
+    const bin = bins[clamp(Math.floor(grey * LIGHTNESS_BINS), 0, LIGHTNESS_BINS - 1)];
+    bin.weight += weight;
+    bin.red += weight * red;
+    bin.blue += weight * blue;
+    bin.squares += weight * (red * red + blue * blue);
+  });
+  const unexplained = sum(bins.map(({ weight, red, blue, squares }) => squares - (red * red + blue * blue) / weight));
+  return Math.sqrt(Math.max(0, unexplained) / sum(bins.map(({ weight }) => weight)));
 }
 
 /** A colour for each unit of its luma. */
@@ -58,7 +69,11 @@ export function measureScene(rgb: Field, classes: Field): SceneColour {
     Math.max(data[3 * cell], data[3 * cell + 1], data[3 * cell + 2]),
   ).data.sort();
   const peak = Math.max(PEAK.least, peaks[Math.floor(PEAK.quantile * peaks.length)]);
-  const saturation = smoothstep(COLOUR_SPREAD.monochrome, COLOUR_SPREAD.ordinary, colourSpread(rgb) / peak);
+  const saturation = smoothstep(
+    COLOUR_SPREAD.monochrome,
+    COLOUR_SPREAD.ordinary,
+    colourSpread(rgb, classWeights(classes)) / peak,
+  );
   const weights = classMask(classes, "skin").data;
   const area = weights.reduce((total, weight) => total + weight, 1);
   const skin = range(3).map(
