@@ -1,5 +1,4 @@
 import { FRAME_RECT, type Field, gridOver, resample, scalarField } from "../../base/field";
-import { guidedFilter } from "../../base/filters";
 import { smoothstep } from "../../base/maths";
 import { lazy } from "../../base/memo";
 import type { Mesh } from "../../base/mesh";
@@ -12,10 +11,7 @@ import { HEAD_GRID, type Head, colourReach, locateHead } from "./head";
 import type { Registration } from "./registration";
 import { type SceneColour, measureScene } from "./scene-colour";
 import { type SkinMesh, flowsBetween, withRings } from "./skin-mesh";
-import { type Trait, findCovers, missingTraits } from "./traits";
-
-/** The guided filter that fits a cover's outline: its window, and the variance of colour that it takes for noise. */
-const COVER_EDGE = { sigma: 5, epsilon: 1e-3 };
+import { type Trait, findCovers, fitCovers, missingTraits } from "./traits";
 
 /** A generated frame and where its landmarks are. */
 export interface Drawing {
@@ -57,8 +53,7 @@ export function createPhotoFace(
   const registration = lazy((): Registration => {
     const [near, hair] = [colourReach(head()).data, classMask(classes(), "hair").data];
     const reach = scalarField(HEAD_GRID, (_x, _y, cell) => near[cell] * head().head.data[cell]);
-    // With the photo's own edges, or a rim of skin around a cover would keep its old colour.
-    const hidden = guidedFilter(resample(aligned.rgb, HEAD_GRID), covers().data, COVER_EDGE.sigma, COVER_EDGE.epsilon);
+    const hidden = fitCovers(resample(aligned.rgb, HEAD_GRID), classes(), covers()).data;
     return {
       base: base.frame,
       mesh: aligned.mesh,
@@ -66,10 +61,7 @@ export function createPhotoFace(
         withRings(base.mesh, aligned.mesh),
       ]),
       reach,
-      bare: scalarField(
-        reach,
-        (_x, _y, cell) => reach.data[cell] * smoothstep(0.9, 0.4, hidden[cell]) * (1 - hair[cell]),
-      ),
+      bare: scalarField(reach, (_x, _y, cell) => reach.data[cell] * (1 - hidden[cell]) * (1 - hair[cell])),
     };
   });
 

@@ -1,8 +1,9 @@
 // What a photo lacks or hides of a face. An edit leaves a cover whole, and a control that cannot act says why.
 import { type Field, eachCell, scalarField, valueAt } from "../../base/field";
+import { blur, guidedValue, guidedWeights } from "../../base/filters";
 import { boundsOf, centreOf, distance, pointsOf } from "../../base/geometry";
 import { CHEEKS, EYES, OUTER_LIPS, outlineOf } from "../../base/landmarks";
-import { mean, median, smoothstep } from "../../base/maths";
+import { clamp, mean, median, smoothstep } from "../../base/maths";
 import { FRAME, type Mesh } from "../../base/mesh";
 import { classMask } from "../../vision/parsing";
 import { PEDESTAL } from "../layers";
@@ -34,7 +35,10 @@ const HAIR_RADIUS = 0.6 * FRAME;
 const LEAST_SATURATION = 0.1;
 /** The share of its outline under a cover at which a feature is hidden, and the room that an edit takes around it. */
 const MOSTLY = 0.6;
-const MARGIN = { mouth: 18, eye: 9 };
+const MARGIN = { mouth: 18, eye: 12 };
+
+/** How far a cover's outline may be out; the guided filter's window; and the variance of colour that is noise. */
+const EDGE = { band: 7, window: 16, epsilon: 1e-3 };
 
 function wearsSunglasses(rgb: Field, classes: Field, mesh: Mesh): boolean {
   const glasses = classMask(classes, "glasses");
@@ -69,6 +73,24 @@ export function findCovers(rgb: Field, classes: Field, mesh: Mesh): Field {
     });
   return scalarField(classes, (x, y, cell) =>
     hidden.reduce((most, { share }) => Math.max(most, share(x, y)), smoothstep(0.35, 0.65, found.data[cell])),
+  );
+}
+
+/** Moves the covers' outline to the photo's own edge, or a rim of skin would keep its old colour. All lie on one grid. */
+export function fitCovers(rgb: Field, classes: Field, covers: Field): Field {
+  const near = blur(covers, EDGE.band).data;
+  // Only skin stands against a cover: hair or a background of the cover's own colour would confuse the fit.
+  const skin = classMask(classes, "skin").data;
+  const certainty = near.map(
+    (share, cell) => 0.002 + smoothstep(0.75, 1, share) + skin[cell] * smoothstep(0.3, 0, share),
+  );
+  const { data } = guidedWeights(rgb, covers.data, EDGE.window, EDGE.epsilon, certainty);
+  return scalarField(covers, (_x, _y, cell) =>
+    clamp(
+      smoothstep(0.4, 0.75, guidedValue(data, 4 * cell, rgb.data, 3 * cell)),
+      smoothstep(0.97, 1, near[cell]),
+      smoothstep(0.02, 0.1, near[cell]),
+    ),
   );
 }
 
