@@ -53,7 +53,7 @@ const insideSurround = (x: number, y: number): number =>
   smoothstep(0, FADE.edge, insetIn(SURROUND, x, y)) * smoothstep(0, FADE.bottom, SURROUND.y + SURROUND.height - y);
 
 /** The parser's masks weaken this close to the photo's edge, and are carried this far past it, in the frame's units. */
-const PHOTO_EDGE = { weak: 5, past: 24 };
+const PHOTO_EDGE = { weak: 1, past: 24 };
 
 /** The classes, with those just inside the photo's edge carried across it, so that hair which it cuts does not thin out. */
 function acrossEdges(classes: Field, { toPhoto, bounds }: AlignedFace): Field {
