@@ -11,6 +11,7 @@ const page = await browser.newPage({
   viewport: { width: 1200, height: 760 },
   colorScheme: "dark",
   reducedMotion: "reduce",
+  serviceWorkers: "block",
 });
 await page.goto(url);
 await page.evaluate(() => window.mien.ready);

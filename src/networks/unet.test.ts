@@ -53,7 +53,8 @@ const EXECUTORS = [
     create: onWgsl("f16"),
     available: device?.features.has("shader-f16"),
     seeded: 5e-3,
-    shipped: 1e-2,
+    // The shipped parser runs only on wasm, and its float16 kernels take a software GPU a minute to compile.
+    shipped: undefined,
   },
 ];
 
@@ -100,23 +101,26 @@ for (const { name, create, available, seeded, shipped } of EXECUTORS) {
       },
     );
 
-    test("gives PyTorch's output of the shipped parser, which finds a generated face's parts", async () => {
-      const { spec, weights } = readUNet("public/networks", "parser");
-      const [network, expected] = [await create(spec, weights), readExpected("shipped-parser")];
-      const face = await readPixels("test/golden/face0.png");
-      const { data, width, channels } = await network.run(surround(face), 384, 384);
-      network.dispose();
-      const logitsAt = (x, y) => [...data.subarray((y * width + x) * channels, (y * width + x + 1) * channels)];
-      const sampled = range(width).filter((cell) => cell % 7 === 0);
-      const logits = sampled.flatMap((y) => sampled.flatMap((x) => logitsAt(x, y)));
-      expect(largestGap(logits, expected)).toBeLessThan(shipped * peak(expected));
+    test.skipIf(!shipped)(
+      "gives PyTorch's output of the shipped parser, which finds a generated face's parts",
+      async () => {
+        const { spec, weights } = readUNet("public/networks", "parser");
+        const [network, expected] = [await create(spec, weights), readExpected("shipped-parser")];
+        const face = await readPixels("test/golden/face0.png");
+        const { data, width, channels } = await network.run(surround(face), 384, 384);
+        network.dispose();
+        const logitsAt = (x, y) => [...data.subarray((y * width + x) * channels, (y * width + x + 1) * channels)];
+        const sampled = range(width).filter((cell) => cell % 7 === 0);
+        const logits = sampled.flatMap((y) => sampled.flatMap((x) => logitsAt(x, y)));
+        expect(largestGap(logits, expected)).toBeLessThan(shipped * peak(expected));
 
-      const classAt = ([x, y]) => {
-        const cell = logitsAt(Math.floor(((x + 128) * width) / 512), Math.floor(((y + 88) * width) / 512));
-        return CLASSES[cell.indexOf(Math.max(...cell))];
-      };
-      expect(Object.values(PLACES).map(classAt)).toEqual(Object.keys(PLACES));
-    });
+        const classAt = ([x, y]) => {
+          const cell = logitsAt(Math.floor(((x + 128) * width) / 512), Math.floor(((y + 88) * width) / 512));
+          return CLASSES[cell.indexOf(Math.max(...cell))];
+        };
+        expect(Object.values(PLACES).map(classAt)).toEqual(Object.keys(PLACES));
+      },
+    );
   });
 }
 
