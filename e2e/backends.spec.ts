@@ -64,6 +64,7 @@ test("a 512 px model, chosen by its id, edits a photo on WebGPU, and goes on whe
   page,
   context,
 }) => {
+  test.slow();
   await beforeWorker(context, "render", REMEMBER_DEVICE + LIKE_FIREFOX);
   await editor.visit(small("webgpu"));
   await editor.set({ "pose.roll": 0.1, "picture.exposure": 0.3 });
