@@ -1,4 +1,5 @@
 import { type Field, createField } from "./field";
+import { solveSymmetric } from "./vectors";
 
 /** A running mean down `count` lines of `width` numbers each, held at both ends. */
 function boxPass(
@@ -127,31 +128,24 @@ export function guidedWeights(
   });
   const means = blur(products, sigma, 1).data;
   const weights = createField(rgb, 4);
+  const [covariance, withMask, slopes] = [6, 3, 3].map((length) => new Float64Array(length));
   for (let cell = 0, at = 0; cell < mask.length; cell++, at += WIDTH) {
     for (let k = 0; k < WIDTH - 1; k++) means[at + k] /= means[at + WIDTH - 1];
     const r = means[at],
       g = means[at + 1],
       b = means[at + 2],
       m = means[at + 3];
-    const rr = means[at + 4] - r * r + epsilon,
-      rg = means[at + 5] - r * g,
-      rb = means[at + 6] - r * b;
-    const gg = means[at + 7] - g * g + epsilon,
-      gb = means[at + 8] - g * b,
-      bb = means[at + 9] - b * b + epsilon;
-    const rm = means[at + 10] - r * m,
-      gm = means[at + 11] - g * m,
-      bm = means[at + 12] - b * m;
-    const i00 = gg * bb - gb * gb,
-      i01 = gb * rb - rg * bb,
-      i02 = rg * gb - gg * rb;
-    const i11 = rr * bb - rb * rb,
-      i12 = rb * rg - rr * gb,
-      i22 = rr * gg - rg * rg;
-    const determinant = rr * i00 + rg * i01 + rb * i02;
-    const wr = (i00 * rm + i01 * gm + i02 * bm) / determinant;
-    const wg = (i01 * rm + i11 * gm + i12 * bm) / determinant;
-    const wb = (i02 * rm + i12 * gm + i22 * bm) / determinant;
+    covariance[0] = means[at + 4] - r * r + epsilon;
+    covariance[1] = means[at + 5] - r * g;
+    covariance[2] = means[at + 6] - r * b;
+    covariance[3] = means[at + 7] - g * g + epsilon;
+    covariance[4] = means[at + 8] - g * b;
+    covariance[5] = means[at + 9] - b * b + epsilon;
+    for (let c = 0; c < 3; c++) withMask[c] = means[at + 10 + c] - means[at + c] * m;
+    solveSymmetric(covariance, withMask, slopes);
+    const wr = slopes[0],
+      wg = slopes[1],
+      wb = slopes[2];
     weights.data.set([wr, wg, wb, m - wr * r - wg * g - wb * b], 4 * cell);
   }
   return blur(weights, sigma, 1);

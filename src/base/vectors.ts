@@ -36,3 +36,23 @@ export function dense(input: ArrayLike<number>, kernel: Float32Array, bias: Floa
     for (let o = 0; o < width; o++) output[o] += value * kernel[i * width + o];
   }
 }
+
+/** Solves a symmetric 3 × 3 system, given by its upper triangle. */
+export function solveSymmetric(matrix: Float64Array, right: Float64Array, out: Float64Array): void {
+  const a = matrix[0],
+    b = matrix[1],
+    c = matrix[2],
+    d = matrix[3],
+    e = matrix[4],
+    f = matrix[5];
+  const i00 = d * f - e * e,
+    i01 = c * e - b * f,
+    i02 = b * e - c * d;
+  const i11 = a * f - c * c,
+    i12 = b * c - a * e,
+    i22 = a * d - b * b;
+  const determinant = a * i00 + b * i01 + c * i02;
+  out[0] = (i00 * right[0] + i01 * right[1] + i02 * right[2]) / determinant;
+  out[1] = (i01 * right[0] + i11 * right[1] + i12 * right[2]) / determinant;
+  out[2] = (i02 * right[0] + i12 * right[1] + i22 * right[2]) / determinant;
+}

@@ -1,6 +1,6 @@
 // What a link's payload holds; docs/formats.md gives the layout.
 import CRC32 from "crc-32";
-import { groupBy, partition } from "es-toolkit";
+import { groupBy, intersection, partition, zip } from "es-toolkit";
 import { clamp, range } from "../base/maths";
 import type { Model } from "../confignet/model";
 import { factorOf } from "../confignet/parameters";
@@ -36,12 +36,14 @@ export const hashOfName = (name: string): number => (CRC32.str(name) >>> 0) % HA
 const nameOfHash = (hash: number, names: string[]): string =>
   names.find((name) => hashOfName(name) === hash) ?? `unknown.${hash}`;
 
-/** Each difference is a whole number of steps, up to this many, of its parameter's valid range. A turn shows most. */
-function stepsFor(id: string, moved: string[], numbered: string[]): number {
+/** Each difference is a whole number of steps, up to its number here, of its parameter's valid range. A turn shows most. */
+function stepsFor(moved: string[], numbered: string[]): number[] {
   const { total, most, extraForPose, hashed } = EDIT_BITS;
-  const count = moved.filter((other) => numbered.includes(other)).length;
-  const shared = Math.floor(total / count) + (factorOf(id) === "pose" ? extraForPose : 0);
-  return 2 ** ((numbered.includes(id) ? Math.min(most, shared) : hashed) - 1);
+  const shared = Math.floor(total / intersection(moved, numbered).length);
+  return moved.map((id) => {
+    const bits = numbered.includes(id) ? Math.min(most, shared + (factorOf(id) === "pose" ? extraForPose : 0)) : hashed;
+    return 2 ** (bits - 1);
+  });
 }
 
 function spanOf(model: Model, id: string): number {
@@ -75,8 +77,7 @@ export function writeLink(model: Model, { origin, personal, changes }: Omit<Link
   }
   const moved = ids.filter((id) => changes.differences[id]);
   fields.push(...writeIds(moved, numbered));
-  for (const id of moved) {
-    const steps = stepsFor(id, moved, numbered);
+  for (const [id, steps] of zip(moved, stepsFor(moved, numbered))) {
     fields.push([steps + Math.round(clamp(changes.differences[id] / spanOf(model, id), -1, 1) * steps), 2 * steps + 1]);
   }
   const byTarget = Object.entries(
@@ -116,8 +117,8 @@ export function readLink(model: Model, link: string): Link {
       kind === "edits"
         ? undefined
         : { z: takeValues(latentSize, PRECISION.z), pose: takeValues(pose.length, PRECISION.pose) };
-    const differences = takeIds().map((id, _, moved): [string, number] => {
-      const steps = stepsFor(id, moved, numbered);
+    const moved = takeIds();
+    const differences = zip(moved, stepsFor(moved, numbered)).map(([id, steps]): [string, number] => {
       return [id, ((take(2 * steps + 1) - steps) / steps) * spanOf(model, id)];
     });
     const targets = takeList(() => {

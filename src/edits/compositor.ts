@@ -10,7 +10,6 @@ import { type Layers, behindCovers, emptyLayers } from "./layers";
 import type { GuideFrames } from "./module";
 import { MODULES } from "./modules";
 import type { PhotoFace } from "./shared/photo-face";
-import { NEUTRAL_SCENE } from "./shared/scene-colour";
 
 /** The frames that an edit needs. Each has the other modules' edits left out, so that none disturbs another. */
 export const guidesFor = (start: Theta, changed: Theta): [string, Theta][] =>
@@ -36,7 +35,7 @@ export function createCompositor(face: PhotoFace) {
       ),
 
     layers(changed: Theta, frames: GuideFrames, brush: HairBrush = {}): Layers {
-      const { saturation, tint } = isEmpty(changed) ? NEUTRAL_SCENE : face.scene();
+      const { saturation, tint } = face.scene();
       let all: Layers = { ...emptyLayers(aligned.toPhoto), grain: aligned.grain, saturation, tint };
       let { mesh } = aligned;
       for (const edit of edits) {

@@ -2,6 +2,7 @@
 import {
   FRAME_RECT,
   type Field,
+  channelsOf,
   createField,
   eachCell,
   gridOver,
@@ -16,7 +17,7 @@ import { EYES, NOSE_TIP, OUTER_LIPS, OVAL, outlineOf } from "../../base/landmark
 import { clamp, smoothstep } from "../../base/maths";
 import { FRAME, type Mesh } from "../../base/mesh";
 import { rasterise } from "../../base/rasterise";
-import { FRAME_CHANNELS, HAIR_MASK, PERSON_MASK, frameField } from "../../networks/frame";
+import { HAIR_MASK, PERSON_MASK, frameField } from "../../networks/frame";
 import { type AlignedFace, SURROUND } from "../../vision/aligned-face";
 import { classMask } from "../../vision/parsing";
 import type { Drawing } from "../shared/photo-face";
@@ -119,9 +120,7 @@ function coveredBy(mesh: Mesh, triangles: Uint32Array): Float32Array {
 /** The generator has no masks for brows and beard, so those are told by their places. `beard` is θ's amount of it. */
 export function generatedSource({ frame, mesh }: Drawing, beard: number): HairSource {
   const drawn = frameField(frame);
-  const rgb = createField(drawn, 3);
-  for (let at = 0; at < rgb.data.length; at++)
-    rgb.data[at] = drawn.data[FRAME_CHANNELS * Math.floor(at / 3) + (at % 3)];
+  const rgb = channelsOf(drawn, 0, 3);
   const mouth = boundsOf(pointsOf(mesh, outlineOf(OUTER_LIPS)), 2);
   const lips = ellipse(
     [mouth.x + mouth.width / 2, mouth.y + mouth.height / 2],

@@ -1,7 +1,7 @@
 // Tells hair from what lies behind it by colour: a linear discriminant between the two, fitted around each cell.
 import { type Field, createField } from "../../base/field";
 import { weightedBlur } from "../../base/filters";
-import { dot } from "../../base/vectors";
+import { dot, solveSymmetric } from "../../base/vectors";
 
 /** The reach of the colours' statistics, in the frame's units. */
 const WINDOW = 4;
@@ -28,26 +28,6 @@ function localMoments(rgb: Field, weights: Float32Array): Float32Array {
   for (let at = 0; at < data.length; at += MOMENTS)
     for (let k = 0; k < 6; k++) data[at + 3 + k] -= data[at + FIRST[k]] * data[at + SECOND[k]];
   return data;
-}
-
-/** Solves a symmetric system, given by its upper triangle. */
-function solve(matrix: Float64Array, right: Float64Array, out: Float64Array): void {
-  const a = matrix[0],
-    b = matrix[1],
-    c = matrix[2],
-    d = matrix[3],
-    e = matrix[4],
-    f = matrix[5];
-  const i00 = d * f - e * e,
-    i01 = c * e - b * f,
-    i02 = b * e - c * d;
-  const i11 = a * f - c * c,
-    i12 = b * c - a * e,
-    i22 = a * d - b * b;
-  const determinant = a * i00 + b * i01 + c * i02;
-  out[0] = (i00 * right[0] + i01 * right[1] + i02 * right[2]) / determinant;
-  out[1] = (i01 * right[0] + i11 * right[1] + i12 * right[2]) / determinant;
-  out[2] = (i02 * right[0] + i12 * right[1] + i22 * right[2]) / determinant;
 }
 
 /** What is known of each cell before its colour is looked at. */
@@ -78,7 +58,7 @@ export function unmix(rgb: Field, prior: MattePrior): Unmixed {
       covariance[k] = rest[at + 3 + k] + HAIR_VARIANCE * hair[at + 3 + k] + (FIRST[k] === SECOND[k] ? NOISE : 0);
     for (let c = 0; c < 3; c++)
       difference[c] = (local.data[3 * cell + c] = hair[at + c]) - (behind.data[3 * cell + c] = rest[at + c]);
-    solve(covariance, difference, direction);
+    solveSymmetric(covariance, difference, direction);
     // The colour's estimate has a variance of 1 / (direction · difference). Each estimate counts by its precision.
     const ofPrior = 1 / (1 + prior.variance[cell] * dot(direction, difference));
     let constant = ofPrior * prior.share[cell];
