@@ -8,6 +8,7 @@ import { valueAt } from "../base/field";
 import { apply, boundsOf, invert, pointOf, pointsOf, transformMesh } from "../base/geometry";
 import { CHEEKS, CHIN, EYES, LEFT_EYE, NOSE_TIP, OVAL, RIGHT_EYE, outlineOf } from "../base/landmarks";
 import { cropPixels } from "../image/pixels";
+import { Pyramid } from "../image/pyramid";
 import { createCompositor } from "./compositor";
 import { both } from "./dials";
 import { POSE } from "./layers";
@@ -61,14 +62,19 @@ test.each(["hair", "style"])("a %s edit leaves eyes and skin alone", async (name
 });
 
 test("a face that the photo's edge cuts turns without drawing in its mirror image", async () => {
-  const cut = await openTestPhoto(
-    await createNodeEditor(),
-    cropPixels(photo, { x: 165, y: 0, width: 350, height: photo.height }),
+  const pixels = cropPixels(photo, { x: 165, y: 0, width: 350, height: photo.height });
+  const cut = await openTestPhoto(await createNodeEditor(), pixels);
+  const face = createPhotoFace(
+    editor.model,
+    createSkinMesh(editor.model),
+    new Pyramid(pixels),
+    cut.aligned,
+    cut.face.start,
+    {
+      frame: cut.frame,
+      mesh: cut.aligned.mesh,
+    },
   );
-  const face = createPhotoFace(editor.model, createSkinMesh(editor.model), cut.aligned, cut.face.start, {
-    frame: cut.frame,
-    mesh: cut.aligned.mesh,
-  });
   const { pose, toPhoto } = createCompositor(face).layers({ "pose.yaw": cut.face.start["pose.yaw"] + 0.3 }, {});
   const [eyeY, mouthY] = [168, 13].map((point) => apply(toPhoto, pointOf(cut.aligned.mesh, point))[1]);
   for (const y of [eyeY, mouthY])

@@ -81,7 +81,7 @@ export class SceneRenderer {
     const { frame } = await faceRenderer.unedited();
     const photo = this.photo(photoId);
     faceRenderer.compositor = createCompositor(
-      createPhotoFace(this.model, this.skin, aligned, face.start, { frame, mesh: drawnMesh }),
+      createPhotoFace(this.model, this.skin, photo.pyramid, aligned, face.start, { frame, mesh: drawnMesh }),
     );
     photo.renderers.set(face.key, faceRenderer);
     photo.zoom = Math.max(photo.zoom, scaleOf(aligned.toPhoto));

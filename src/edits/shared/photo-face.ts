@@ -1,12 +1,14 @@
-import { FRAME_RECT, type Field, gridOver, resample, scalarField } from "../../base/field";
+import { FRAME_RECT, type Field, type Grid, gridOver, resample, scalarField } from "../../base/field";
 import { smoothstep } from "../../base/maths";
 import { lazy } from "../../base/memo";
 import type { Mesh } from "../../base/mesh";
 import type { Model } from "../../confignet/model";
 import { type Theta, factorOf } from "../../confignet/parameters";
+import type { Pyramid } from "../../image/pyramid";
 import type { Frame } from "../../networks/frame";
 import type { AlignedFace } from "../../vision/aligned-face";
 import { classMask, classProbabilities } from "../../vision/parsing";
+import { closeUp } from "./close-up";
 import { HEAD_GRID, type Head, colourReach, locateHead } from "./head";
 import type { Registration } from "./registration";
 import { type SceneColour, measureScene } from "./scene-colour";
@@ -27,6 +29,8 @@ export interface PhotoFace {
   start: Theta;
   /** Its unedited redrawing. */
   base: Drawing;
+  /** The photo's colours at up to its full resolution. See `closeUp`. */
+  closeUp(grid: Grid, flow?: Field): Field;
   /** How surely each cell of `HEAD_GRID` is of each of the parser's classes, for everyone in the surround. */
   classes(): Field;
   /** How the photo renders colour, which all invented colour must pass through. */
@@ -41,6 +45,7 @@ export interface PhotoFace {
 export function createPhotoFace(
   model: Model,
   skin: SkinMesh,
+  photo: Pyramid,
   aligned: AlignedFace,
   start: Theta,
   base: Drawing,
@@ -65,7 +70,8 @@ export function createPhotoFace(
     };
   });
 
-  return { model, skin, aligned, start, base, classes, scene, covers, missing, head, registration };
+  const colours: PhotoFace["closeUp"] = (grid, flow) => closeUp(photo, aligned.toPhoto, grid, flow);
+  return { model, skin, aligned, start, base, closeUp: colours, classes, scene, covers, missing, head, registration };
 }
 
 /** How far each factor is in play: 1 once any of its parameters has moved by `full`. */

@@ -3,6 +3,7 @@ import { bind, compile, specialise, submit } from "../../networks/webgpu/kernel"
 import type { Theta } from "../../confignet/parameters";
 import type { Field } from "../../base/field";
 import { type Similarity, invert } from "../../base/geometry";
+import { CUBIC } from "../../image/cubic";
 import type { Pixels } from "../../image/pixels";
 import { DYE, HAIR, TEXTURE } from "../../edits/hair/layer";
 import { type Layers, PART, PEDESTAL, POSE, SKIN } from "../../edits/layers";
@@ -12,7 +13,7 @@ import backdropCode from "./backdrop.wgsl?raw";
 import { DYE_CONSTANTS } from "./dye";
 import dyeCode from "./dye.wgsl?raw";
 import { SHOULDER } from "./expose";
-import { CUBIC, SKIN_SHADOW, placeLayers } from "./paint";
+import { SKIN_SHADOW, placeLayers } from "./paint";
 import paintCode from "./paint.wgsl?raw";
 import presentCode from "./present.wgsl?raw";
 import sharedCode from "./shared.wgsl?raw";
