@@ -12,6 +12,7 @@ export interface RecipeOptions {
   preset?: string;
   presetName?: string;
   link?: string;
+  lookAtCamera?: boolean;
   face?: FaceChoice;
   refine?: boolean;
   metadata?: boolean;
@@ -24,7 +25,16 @@ function unknownParameter(id: string, known: string[]): UsageError {
 }
 
 export async function readRecipe(pool: BrowserPool, options: RecipeOptions): Promise<Recipe> {
-  const { set = {}, preset, presetName, link, face = [0], refine = false, metadata = true } = options;
+  const {
+    set = {},
+    preset,
+    presetName,
+    link,
+    lookAtCamera = false,
+    face = [0],
+    refine = false,
+    metadata = true,
+  } = options;
   const known = new Map((await pool.call("parameters")).map((parameter) => [parameter.id, parameter]));
   for (const [id, value] of Object.entries(set)) {
     const parameter = known.get(id);
@@ -46,5 +56,5 @@ export async function readRecipe(pool: BrowserPool, options: RecipeOptions): Pro
   }
   for (const name of uniq(changes.flatMap(({ targets }) => Object.values(targets))))
     if (name && !TARGET_NAMES.includes(name)) warn(`"${name}" is not a target, and is ignored.`);
-  return { changes, values: set, faces: face, refine, metadata };
+  return { changes, values: set, lookAtCamera, faces: face, refine, metadata };
 }

@@ -47,6 +47,7 @@ export const defineEdit = (program: Command): Command =>
       .option("--preset <file>", "apply a preset from a file that the editor saved")
       .option("--preset-name <name>", "which preset, if the file has several")
       .option("--link <url>", "apply a link's edits")
+      .option("--look-at-camera", "turn the eyes to the lens, after the other edits")
       .option("--refine", "fit the generator to each face first, which is slow without a GPU")
       .option("--no-metadata", "leave out the author, copyright, caption, date and resolution")
       .addOption(new Option("--format <name>", "the format of every result").choices(["png", "jpg", "webp"])),

@@ -11,6 +11,7 @@ const WAITING_CALLS = [
   "refine",
   "newFace",
   "set",
+  "lookAtCamera",
   "applyLink",
   "applyPreset",
   "exportImage",

@@ -53,6 +53,8 @@ export const OVAL = [
 ];
 
 export const NOSE_TIP = 4;
+export const NOSE_BASE = 2;
+export const FOREHEAD = 10;
 export const CHIN = 152;
 
 /** Just in front of the ears. */

@@ -2,6 +2,7 @@
 import { uniq } from "es-toolkit";
 import { checkpointFor } from "../base/checkpoint";
 import type { Theta } from "../confignet/parameters";
+import { gazeAtCamera } from "../document/gaze";
 import { hiddenWarnings, withChanges, withValues } from "../document/values";
 import { type WorkPhoto, changedOf, checkFaceIndex, createWork, selectedFace, withFace } from "../document/work";
 import type { Changes } from "../edits/targets";
@@ -19,6 +20,8 @@ export interface Recipe {
   changes: Changes[];
   /** These win over the changes. */
   values: Theta;
+  /** Applied last, so that it allows for any turn. */
+  lookAtCamera: boolean;
   faces: FaceChoice;
   refine: boolean;
   metadata: boolean;
@@ -42,6 +45,7 @@ export function createBatch(core: Core, { exportWork }: EditorDrawing) {
         for (const selected of [first, ...rest]) {
           work = recipe.changes.reduce((state, changes) => withChanges(model, state, changes), { ...work, selected });
           work = withValues(model, work, recipe.values);
+          if (recipe.lookAtCamera) work = withValues(model, work, gazeAtCamera(model, work));
           if (!recipe.refine) continue;
           const refinement = await runRefiner(
             core,

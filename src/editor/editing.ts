@@ -1,4 +1,5 @@
 import { type Theta, filterTheta } from "../confignet/parameters";
+import { gazeAtCamera } from "../document/gaze";
 import { faceStateOf, hiddenWarnings, leftOutWarnings, withChanges, withValues } from "../document/values";
 import { type Work, indexOfFace } from "../document/work";
 import type { FaceState } from "../edits/face-state";
@@ -56,6 +57,12 @@ export function createEditing({ model, doc, session, status, photos, work: curre
     /** Returns the chosen parameters to their start. */
     reset: (isChosen: (id: string) => boolean): Promise<string[]> =>
       setValues(({ start }) => filterTheta(start, isChosen), { absolute: false }),
+
+    lookAtCamera: (): Promise<string[]> =>
+      edit((work) => {
+        const values = gazeAtCamera(model, work);
+        return [withValues(model, work, values, {}), Object.keys(values)];
+      }),
 
     applyChanges: (changes: Changes): Promise<string[]> =>
       edit((work) => [withChanges(model, work, changes), idsOf(changes), leftOutWarnings(model, work, changes)]),

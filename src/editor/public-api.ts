@@ -50,6 +50,7 @@ export function createPublicApi(editor: Editor, settle?: () => Promise<void>): M
     newFace: (seed) => task(() => editor.newFace(seed)),
     get: () => thetaOf(editor.work()),
     set: (values) => step(() => editor.setValues({ ...values })),
+    lookAtCamera: () => step(editor.lookAtCamera),
     applyLink: (url) => step(() => editor.applyChanges(changesOfLink(model, readLink(model, url)))),
     async applyPreset(file, name) {
       const preset = choosePreset(await readPresetFile(file), name);

@@ -53,6 +53,8 @@ export interface MienEditor {
   get(): ParameterValues;
   /** One undo step. Rejects unknown names and numbers that are not finite, and then changes nothing. */
   set(values: ParameterValues): Promise<EditResult>;
+  /** Turns the selected face's eyes to the lens, allowing for its pose. One undo step. */
+  lookAtCamera(): Promise<EditResult>;
   /** Applies a link's edits to the selected face, and ignores any face in it. */
   applyLink(url: string): Promise<EditResult>;
   /** The name may be left out if the file holds only one preset. */

@@ -1,5 +1,5 @@
 // Runs the edit modules on one face of a photo.
-import { uniq } from "es-toolkit";
+import { isEqual, uniq } from "es-toolkit";
 import type { Field } from "../base/field";
 import { memoizeWeakly } from "../base/memo";
 import { transformMesh } from "../base/geometry";
@@ -9,6 +9,7 @@ import type { HairBrush } from "./hair/brush";
 import { type Layers, behindCovers, emptyLayers } from "./layers";
 import type { GuideFrames } from "./module";
 import { MODULES } from "./modules";
+import type { DrawnPatches, Patch } from "./patch";
 import type { PhotoFace } from "./shared/photo-face";
 
 /** The frames that an edit needs. Each has the other modules' edits left out, so that none disturbs another. */
@@ -21,6 +22,16 @@ export function createCompositor(face: PhotoFace) {
   const { aligned } = face;
   const edits = MODULES.flatMap(({ inPhoto }) => inPhoto?.(face) ?? []);
   const shown = memoizeWeakly((part: Field) => behindCovers(part, face.covers()));
+  // A drag of another control must not sketch these again.
+  const previews = new Map<string, { changed: Theta; parts: Field[] }>();
+  function preview({ name, changed, sketch }: Patch): Field[] {
+    const last = previews.get(name);
+    if (last && isEqual(last.changed, changed)) return last.parts;
+    const { picture, parts } = sketch(true);
+    const latest = { changed, parts: parts(picture) };
+    previews.set(name, latest);
+    return latest.parts;
+  }
   return {
     missing: face.missing,
 
@@ -34,11 +45,16 @@ export function createCompositor(face: PhotoFace) {
         aligned.toPhoto,
       ),
 
-    layers(changed: Theta, frames: GuideFrames, brush: HairBrush = {}): Layers {
+    patches: (changed: Theta): Patch[] => edits.flatMap((edit) => edit.patches?.(changed) ?? []),
+
+    /** A patch that is not in `drawn` shows as its sketch. */
+    layers(changed: Theta, frames: GuideFrames, brush: HairBrush = {}, drawn: DrawnPatches = {}): Layers {
       const { saturation, tint } = face.scene();
       let all: Layers = { ...emptyLayers(aligned.toPhoto), grain: aligned.grain, saturation, tint };
       let { mesh } = aligned;
       for (const edit of edits) {
+        const patches = edit.patches?.(changed).flatMap((patch) => drawn[patch.name] ?? preview(patch)) ?? [];
+        all.parts.push(...patches.map(shown));
         const { parts = [], gains = [], ...single } = edit.layers(changed, frames, mesh, brush);
         all = { ...all, ...single, parts: [...all.parts, ...parts.map(shown)], gains: [...all.gains, ...gains] };
         mesh = edit.moveLandmarks?.(mesh, changed) ?? mesh;

@@ -6,6 +6,7 @@ import type { Dial } from "./dials";
 import type { FaceState } from "./face-state";
 import type { HairBrush } from "./hair/brush";
 import type { Layers } from "./layers";
+import type { Patch } from "./patch";
 import type { Drawing, PhotoFace } from "./shared/photo-face";
 import type { Trait } from "./shared/traits";
 
@@ -48,6 +49,8 @@ export interface SectionSpec {
   picker?: { label: string; read(theta: Theta): number[]; write(face: FaceState, colour: number[]): Theta };
   /** Whether its two dials are also shown as a light on a sphere. */
   sphere?: boolean;
+  /** Whether it has the button that turns the eyes to the lens. */
+  lookAtCamera?: boolean;
 }
 
 /** A generated frame, and the changes from the face's start that it shows. */
@@ -66,6 +69,8 @@ export interface PhotoEdit {
   moveLandmarks?(mesh: Mesh, changed: Theta): Mesh;
   /** `frames` may be missing or behind `changed`, in a preview. `mesh` is as the modules before it left it. */
   layers(changed: Theta, frames: GuideFrames, mesh: Mesh, brush: HairBrush): Partial<Layers>;
+  /** What a network is to redraw. Their parts lie under those of `layers`. */
+  patches?(changed: Theta): Patch[];
 }
 
 /** One module at work on the generator's own picture of a face, for its parameters that the generator does not read. */

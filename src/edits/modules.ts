@@ -2,7 +2,6 @@ import { backgroundModule } from "./background/module";
 import { expressionModule } from "./expression/module";
 import { featuresModule } from "./features/module";
 import { hairModule } from "./hair/module";
-import { lidsModule } from "./lids/module";
 import { lightModule } from "./light/module";
 import type { EditModule } from "./module";
 import { poseModule } from "./pose/module";
@@ -13,7 +12,6 @@ import { toneModule } from "./tone/module";
 export const MODULES: EditModule[] = [
   redrawModule,
   expressionModule,
-  lidsModule,
   poseModule,
   hairModule,
   lightModule,

@@ -12,12 +12,20 @@ import { type Compositor, guidesFor } from "../edits/compositor";
 import { type Layers, emptyLayers } from "../edits/layers";
 import type { GeneratedEdit, GuideFrame, GuideFrames } from "../edits/module";
 import { MODULES } from "../edits/modules";
+import type { DrawnPatches, Patch } from "../edits/patch";
 import type { SkinMesh } from "../edits/shared/skin-mesh";
 import type { Latent } from "../networks/plan";
 import type { GeneratorRunner } from "./backend/runner";
 import { FrameCache } from "./frame-cache";
 import { eyeSwapLayer, previewLayer, rollLayer, rolling } from "./generated-layers";
+import { PatchCache } from "./patch-cache";
 import type { SceneFace } from "./scene";
+
+/** What the networks have drawn of one face. */
+export interface Drawn {
+  frames: GuideFrames;
+  patches: DrawnPatches;
+}
 
 /** One face: the frames that its edits need, and the layers that they make. */
 export class FaceRenderer {
@@ -25,13 +33,16 @@ export class FaceRenderer {
   compositor?: Compositor;
   private base?: GuideFrame;
   private readonly caches = new Map<string, FrameCache>();
+  private readonly patchCache = new PatchCache(async (name, ...input) =>
+    (await this.runner.networks.load(name)).run(...input),
+  );
   private readonly edits: GeneratedEdit[];
   private readonly meshOf = memoize(({ changed }: GuideFrame) => this.mesh(changed));
 
   constructor(
     private readonly model: Model,
     private readonly skin: SkinMesh,
-    private readonly runner: Pick<GeneratorRunner, "draw">,
+    private readonly runner: Pick<GeneratorRunner, "draw" | "networks">,
     private readonly face: Omit<SceneFace, "changed">,
   ) {
     this.edits = MODULES.flatMap(({ onGenerated }) => onGenerated?.(face.start) ?? []);
@@ -63,8 +74,13 @@ export class FaceRenderer {
     return (this.base ??= { changed: {}, frame: await this.runner.draw(this.face, this.face.origin) });
   }
 
-  /** The true frames. They become the ones that previews start from, unless `skipCache` is set. */
-  async draw(changed: Theta, inPhoto: boolean, skipCache = false): Promise<GuideFrames> {
+  /** All that the true picture needs. It becomes what previews start from, unless `skipCache` is set. */
+  async draw(changed: Theta, inPhoto: boolean, skipCache = false): Promise<Drawn> {
+    const frames = await this.drawFrames(changed, inPhoto, skipCache);
+    return { frames, patches: await this.patchCache.draw(this.patches(changed, inPhoto), skipCache) };
+  }
+
+  async drawFrames(changed: Theta, inPhoto: boolean, skipCache = false): Promise<GuideFrames> {
     const frames: GuideFrames = {};
     for (const [purpose, wanted] of this.needs(changed, inPhoto)) {
       const guide =
@@ -80,16 +96,21 @@ export class FaceRenderer {
   }
 
   /** What can be had without drawing. */
-  guess(changed: Theta, inPhoto: boolean): GuideFrames {
-    return Object.fromEntries(
+  guess(changed: Theta, inPhoto: boolean): Drawn {
+    const frames = Object.fromEntries(
       this.needs(changed, inPhoto).map(([purpose, wanted]) => [
         purpose,
         this.known(purpose, wanted) ?? this.cacheFor(purpose).guess(wanted),
       ]),
     );
+    return { frames, patches: this.patchCache.known(this.patches(changed, inPhoto)) };
   }
 
-  isDrawn(changed: Theta, inPhoto: boolean): boolean {
+  hasPatches(changed: Theta, inPhoto: boolean): boolean {
+    return this.patchCache.hasAll(this.patches(changed, inPhoto));
+  }
+
+  hasFrames(changed: Theta, inPhoto: boolean): boolean {
     return this.needs(changed, inPhoto).every(([purpose, wanted]) => this.known(purpose, wanted));
   }
 
@@ -122,6 +143,10 @@ export class FaceRenderer {
       this.mesh(changed),
       compose(rolling(changed["pose.roll"] ?? 0), scaling(this.model.manifest.imageSize / FRAME)),
     );
+  }
+
+  private patches(changed: Theta, inPhoto: boolean): Patch[] {
+    return (inPhoto && this.compositor?.patches(changed)) || [];
   }
 
   private known(purpose: string, wanted: Theta): GuideFrame | undefined {

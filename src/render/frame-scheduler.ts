@@ -37,12 +37,13 @@ export class FrameScheduler {
   async show(request: FrameRequest): Promise<void> {
     this.latest = request;
     this.activeAt = performance.now();
-    const { needsPreviews } = this;
+    const needsPreviews = this.needsPreviews(request);
     // The generator starts first: it has its own thread.
     const settled = this.settled();
     if (!needsPreviews) return settled;
     settled.catch(() => undefined);
-    if (request.dragging || !this.renderer.isDrawn(request.scene)) await this.preview();
+    const { scene, dragging } = request;
+    if (dragging || !this.renderer.hasFrames(scene) || !this.renderer.hasPatches(scene)) await this.preview();
   }
 
   /** Resolves once the page has the true picture of the newest scene. */
@@ -67,9 +68,9 @@ export class FrameScheduler {
     }
   }
 
-  /** A fast generator is not enough: without WebGPU the processor paints the view. */
-  private get needsPreviews(): boolean {
-    return this.renderer.runner.slow || !this.renderer.runner.hasGpu;
+  /** Patches are sketched on the processor, which no GPU makes fast enough for a drag. */
+  private needsPreviews({ scene, dragging }: FrameRequest): boolean {
+    return !this.renderer.runner.isFast || (dragging && !this.renderer.hasPatches(scene));
   }
 
   private async preview(): Promise<void> {
@@ -92,14 +93,15 @@ export class FrameScheduler {
 
   private async drawOnce(request: FrameRequest): Promise<void> {
     const { scene, view, dragging } = request;
-    if (this.needsPreviews) {
-      const previewWasCurrent = this.renderer.isDrawn(scene);
-      await this.renderer.draw(scene);
+    if (this.needsPreviews(request)) {
+      const previewWasCurrent = this.renderer.hasFrames(scene);
+      await this.renderer.drawFrames(scene);
       // A full-size picture would stall the drag, so it waits for the pointer to rest.
       if (dragging && request === this.latest) {
         if (!previewWasCurrent) await this.preview();
         await delay(REST_MS);
       }
+      if (request === this.latest) await this.renderer.draw(scene);
       if (request !== this.latest) return;
     }
     const picture = await this.presenter.exact(scene, view);

@@ -1,7 +1,7 @@
 import { IDENTITY } from "../base/geometry";
 import { fieldsOf } from "../edits/layers";
-import type { GuideFrames } from "../edits/module";
 import { imageDataOf } from "../image/canvas";
+import type { Drawn } from "./face-renderer";
 import { placeLayers } from "./paint/paint";
 import { type Picture, type Scene, type View, backdropOf } from "./scene";
 import { type Composition, type SceneRenderer, paintOnCpu } from "./scene-renderer";
@@ -21,9 +21,9 @@ export class Presenter {
     return this.paint(scene, await renderer.draw(scene), view);
   }
 
-  async paint(scene: Scene, frames: GuideFrames[], view?: View): Promise<Picture> {
+  async paint(scene: Scene, drawn: Drawn[], view?: View, exact = true): Promise<Picture> {
     const { renderer } = this;
-    const composition = renderer.compose(scene, frames, view);
+    const composition = renderer.compose(scene, drawn, view);
     const { crop, layers, backdrop, colorSpace } = composition;
     const bitmap = await renderer.runner.onGpu((gpu) =>
       gpu.present(
@@ -32,22 +32,23 @@ export class Presenter {
         colorSpace,
       ),
     );
-    return this.picture(scene, composition, bitmap ?? (await this.onCpu(composition, scene)), true);
+    return this.picture(scene, composition, bitmap ?? (await this.onCpu(composition, scene)), exact);
   }
 
-  /** At once, from the frames at hand and at the resolution that the CPU can afford. */
+  /** At once, from the frames at hand and without a fast GPU at the resolution that the CPU can afford. */
   async preview(scene: Scene, view?: View): Promise<Picture | undefined> {
     const { renderer } = this;
-    const frames = renderer.guess(scene);
-    if (scene.photoId === undefined && !frames[0].face) return undefined;
-    let composition = renderer.compose(scene, frames, view);
+    const drawn = renderer.guess(scene);
+    if (scene.photoId === undefined && !drawn[0].frames.face) return undefined;
+    if (renderer.runner.isFast) return this.paint(scene, drawn, view, false);
+    let composition = renderer.compose(scene, drawn, view);
     const { crop, layers, backdrop } = composition;
     const pixels = layers
       .map((face) => placeLayers(face, crop.fromPhoto, crop.pixels).rect)
       .reduce((total, rect) => total + rect.width * rect.height, backdrop ? crop.pixels.width * crop.pixels.height : 0);
     const halvings = Math.ceil(Math.log2(pixels / PREVIEW_PIXELS) / 2);
     if (view && halvings > 0)
-      composition = renderer.compose(scene, frames, { ...view, scale: crop.fromPhoto.a / 2 ** halvings });
+      composition = renderer.compose(scene, drawn, { ...view, scale: crop.fromPhoto.a / 2 ** halvings });
     return this.picture(scene, composition, await this.onCpu(composition, scene), false);
   }
 
@@ -59,7 +60,7 @@ export class Presenter {
     if (scene.photoId !== undefined || needs.length > 1 || faceRenderer.readsFrame(face.changed) || backdropOf(scene))
       return undefined;
     // A slow GPU reads its frames back after all, to have something to preview from.
-    if (!renderer.runner.hasGpu || renderer.runner.slow) return undefined;
+    if (!renderer.runner.isFast) return undefined;
     const layers = [faceRenderer.generatedLayers(face.changed, {})].filter((each) => fieldsOf(each).length);
     const { imageSize: size } = renderer.model.manifest;
     const bitmap = await renderer.runner.onGpu((gpu) => {

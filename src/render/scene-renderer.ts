@@ -7,7 +7,6 @@ import { type Backdrop, createBackdrops } from "../edits/background/backdrop";
 import { type Matte, createMatte } from "../edits/background/matte";
 import { type Compositor, createCompositor } from "../edits/compositor";
 import { type Layers, fieldsOf } from "../edits/layers";
-import type { GuideFrames } from "../edits/module";
 import { createPhotoFace } from "../edits/shared/photo-face";
 import { createSkinMesh } from "../edits/shared/skin-mesh";
 import { applyTone } from "../edits/tone/table";
@@ -17,7 +16,7 @@ import { type Frame, framePixels } from "../networks/frame";
 import type { AlignedFace } from "../vision/aligned-face";
 import { type People, peopleOfFrame } from "../vision/people";
 import type { GeneratorRunner } from "./backend/runner";
-import { FaceRenderer } from "./face-renderer";
+import { type Drawn, FaceRenderer } from "./face-renderer";
 import { motionOf, paintBackdrop } from "./paint/backdrop";
 import { paint } from "./paint/paint";
 import { type Scene, type SceneFace, type View, backdropOf } from "./scene";
@@ -102,42 +101,51 @@ export class SceneRenderer {
     return faceRenderer;
   }
 
-  /** The true frames of each face. */
-  async draw(scene: Scene, skipCache = false): Promise<GuideFrames[]> {
-    const frames: GuideFrames[] = [];
+  /** All that the true picture needs, for each face. */
+  async draw(scene: Scene, skipCache = false): Promise<Drawn[]> {
+    const drawn: Drawn[] = [];
     for (const face of scene.faces)
-      frames.push(await this.faceRenderer(face).draw(face.changed, scene.photoId !== undefined, skipCache));
-    return frames;
+      drawn.push(await this.faceRenderer(face).draw(face.changed, scene.photoId !== undefined, skipCache));
+    return drawn;
   }
 
-  guess({ faces, photoId }: Scene): GuideFrames[] {
+  /** Only the generator's part of that. */
+  async drawFrames({ faces, photoId }: Scene): Promise<void> {
+    for (const face of faces) await this.faceRenderer(face).drawFrames(face.changed, photoId !== undefined);
+  }
+
+  guess({ faces, photoId }: Scene): Drawn[] {
     return faces.map((face) => this.faceRenderer(face).guess(face.changed, photoId !== undefined));
   }
 
-  isDrawn({ faces, photoId }: Scene): boolean {
-    return faces.every((face) => this.faceRenderer(face).isDrawn(face.changed, photoId !== undefined));
+  hasFrames({ faces, photoId }: Scene): boolean {
+    return faces.every((face) => this.faceRenderer(face).hasFrames(face.changed, photoId !== undefined));
+  }
+
+  hasPatches({ faces, photoId }: Scene): boolean {
+    return faces.every((face) => this.faceRenderer(face).hasPatches(face.changed, photoId !== undefined));
   }
 
   /** Without a view, the whole picture at full size. */
-  compose(scene: Scene, frames: GuideFrames[], view?: View): Composition {
-    const composition = this.composeFaces(scene, frames, view);
+  compose(scene: Scene, drawn: Drawn[], view?: View): Composition {
+    const composition = this.composeFaces(scene, drawn, view);
     const [style, { photoId }, { pixels, fromPhoto }] = [backdropOf(scene), scene, composition.crop];
-    const frame = frames[0].face?.frame;
+    const frame = drawn[0].frames.face?.frame;
     const matte = style && (photoId === undefined ? frame && this.matteOfFrame(frame) : this.photo(photoId).matte);
     return { ...composition, backdrop: matte && this.backdrops(matte, style, pixels, fromPhoto) };
   }
 
-  private composeFaces({ photoId, faces }: Scene, frames: GuideFrames[], view?: View): Composition {
+  private composeFaces({ photoId, faces }: Scene, drawn: Drawn[], view?: View): Composition {
     const wanted = (layers: Layers[]): Layers[] => layers.filter((each) => fieldsOf(each).length);
     if (photoId === undefined) {
       const [face] = faces;
-      if (!frames[0].face) throw new Error("This face has not been drawn.");
-      const pixels = framePixels(frames[0].face.frame);
+      if (!drawn[0].frames.face) throw new Error("This face has not been drawn.");
+      const pixels = framePixels(drawn[0].frames.face.frame);
       const crop = { pixels, fromPhoto: IDENTITY, rect: { x: 0, y: 0, width: pixels.width, height: pixels.height } };
       return {
         crop,
         colorSpace: "srgb",
-        layers: wanted([this.faceRenderer(face).generatedLayers(face.changed, frames[0])]),
+        layers: wanted([this.faceRenderer(face).generatedLayers(face.changed, drawn[0].frames)]),
       };
     }
     const { pyramid, zoom } = this.photo(photoId);
@@ -147,7 +155,8 @@ export class SceneRenderer {
       ? this.crop(pyramid, view.rect, view.scale, LONGEST_FLOW * zoom)
       : { pixels: pyramid.full, fromPhoto: IDENTITY, rect: whole };
     const layers = faces.flatMap(
-      (face, i) => this.faceRenderer(face).compositor?.layers(face.changed, frames[i], face.brush) ?? [],
+      (face, i) =>
+        this.faceRenderer(face).compositor?.layers(face.changed, drawn[i].frames, face.brush, drawn[i].patches) ?? [],
     );
     // Left to right, so that the picture does not depend on which face is selected.
     return { crop, colorSpace, layers: wanted(layers).sort((a, b) => a.toPhoto.tx - b.toPhoto.tx) };

@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from .averages.shading import learn_shading
+from .averages.teeth import learn_teeth
 from .checkpoint import read_tensors
 from .device import choose_device
 from .errors import InputError
@@ -14,6 +16,7 @@ from .evaluate.report import Evaluation, evaluate
 from .export.folder import export
 from .export.golden_networks import write_golden_networks
 from .export.networks import ARCHITECTURES, export_network, load_network
+from .inpainting.train import PARTS, train_inpainter
 from .networks.layers import SIZES
 from .parser.beards import label_beards
 from .parser.evaluate import EDGES, score
@@ -117,6 +120,23 @@ def _parser() -> argparse.ArgumentParser:
     add("weights", type=Path)
     add("--split", choices=SPLITS, default="tuning")
     add("--edges", choices=EDGES, default="blank", help="what surrounds each photo")
+
+    add = command("train-inpainter", train_inpainter, "Train the mouth or eye network. The same command resumes.")
+    add("part", choices=PARTS)
+    add("data", type=Path, help="the inpainters' data folder")
+    add("run", type=Path, help="the folder for everything that the run writes")
+    add("--teachers", type=Path, required=True)
+    add("--seconds", type=_count, default=5400, help="the deadline, in seconds of training (default 5400)")
+    add("--start", type=Path, metavar="WEIGHTS", help="begin from these weights")
+
+    for name, action, summary in (
+        ("learn-shading", learn_shading, "Learn how a smile shades the skin, for the editor."),
+        ("learn-teeth", learn_teeth, "Learn the average upper teeth, for the editor."),
+    ):
+        add = command(name, action, summary)
+        add("faces", type=Path, help="a folder of aligned photos")
+        add("out", type=Path)
+        add("--teachers", type=Path, required=True)
 
     add = command("export-network", export_network, "Add a U-Net to the editor's networks folder, or replace it.")
     add("architecture", choices=ARCHITECTURES)

@@ -10,6 +10,7 @@ import { useRestingWork, useSession } from "../hooks";
 import { ColourPicker } from "./ColourPicker";
 import { DialSlider } from "./DialSlider";
 import { LightSphere } from "./LightSphere";
+import { LookAtCamera } from "./LookAtCamera";
 
 function Looks({ label, list }: NonNullable<SectionSpec["looks"]>): ReactNode {
   const work = useRestingWork();
@@ -20,13 +21,14 @@ function Looks({ label, list }: NonNullable<SectionSpec["looks"]>): ReactNode {
 }
 
 export const SimpleControls = (): ReactNode =>
-  SECTIONS.map(({ title, factors, closed, looks, picker, dials = [], sphere }) => {
+  SECTIONS.map(({ title, factors, closed, looks, picker, dials = [], sphere, lookAtCamera }) => {
     const sliders = dials.map((dial) => <DialSlider key={dial.label} dial={dial} siblings={dials} />);
     return (
       <Section key={title} title={title} resets={factors} open={!closed}>
         {looks && <Looks {...looks} />}
         {picker && <ColourPicker {...picker} />}
         {sphere ? <LightSphere dials={dials}>{sliders}</LightSphere> : sliders}
+        {lookAtCamera && <LookAtCamera />}
       </Section>
     );
   });

@@ -1,11 +1,12 @@
 import { transfer } from "comlink";
-import { delay } from "es-toolkit";
+import { delay, noop } from "es-toolkit";
 import type { Connection } from "../../base/connect";
 import type { Checkpoint, Progress } from "../../base/download";
 import type { Rect } from "../../base/geometry";
 import type { Mesh } from "../../base/mesh";
 import type { ModelSource } from "../../confignet/files";
 import { loadModel } from "../../confignet/model";
+import { INPAINTERS } from "../../edits/patch";
 import type { Trait } from "../../edits/shared/traits";
 import type { encodePhoto } from "../../image/encode";
 import type { AnimationFormat, ExportType } from "../../image/formats";
@@ -81,6 +82,8 @@ export function createRenderService({ encode, connectGenerator }: RenderPlatform
       const { preparations, missing } = await renderer.addFace(photoId, face, aligned, drawnMesh);
       void (async () => {
         for (const prepare of interactive ? preparations : []) await delay(MASK_PAUSE_MS).then(prepare);
+        // A download that fails here is tried again, and reported, when an edit needs it.
+        for (const name of interactive ? INPAINTERS : []) await renderer.runner.networks.load(name).catch(noop);
       })();
       return missing();
     },
@@ -95,7 +98,7 @@ export function createRenderService({ encode, connectGenerator }: RenderPlatform
     },
 
     /** Draws ahead for a slider that is about to move, so that its first preview has a direction. */
-    anticipate: async (scene: Scene): Promise<void> => void (await renderer.draw(scene)),
+    anticipate: (scene: Scene): Promise<void> => renderer.drawFrames(scene),
 
     picture: (scene: Scene, view: View | undefined, checkpoint: Checkpoint): Promise<Picture> =>
       scheduler.enqueue("soon", checkpoint, async () =>

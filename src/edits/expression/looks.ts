@@ -26,8 +26,8 @@ export const EXPRESSIONS: Look[] = [
   expression(
     "Beaming",
     both("mouthSmile", 0.95),
-    both("mouthUpperUp", 0.55),
-    both("mouthLowerDown", 0.2),
+    both("mouthUpperUp", 0.48),
+    both("mouthLowerDown", 0.15),
     both("eyeSquint", 0.55),
   ),
   expression(

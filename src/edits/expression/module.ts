@@ -1,54 +1,106 @@
-import { EYES } from "../../base/landmarks";
-import { memoize } from "../../base/memo";
+import { channelsOf, gridOver, resample } from "../../base/field";
+import { boundsOf, pointsOf } from "../../base/geometry";
+import { EYES, INNER_LIPS, outlineOf } from "../../base/landmarks";
+import { mean, range } from "../../base/maths";
+import { lazy, memoize } from "../../base/memo";
 import type { Mesh } from "../../base/mesh";
 import { type Theta, filterTheta, isEmpty, ofFactors } from "../../confignet/parameters";
-import { changesForSide } from "../../confignet/sides";
+import { frameField } from "../../networks/frame";
+import { linkedDial } from "../dials";
 import type { Layers } from "../layers";
-import { isClosing } from "../lids/lids";
-import type { EditModule, GuideFrame, PhotoEdit } from "../module";
-import type { Drawing, PhotoFace } from "../shared/photo-face";
+import { type EditModule, type GeneratedEdit, type PhotoEdit, symmetricParameter } from "../module";
+import type { Patch } from "../patch";
+import { edgesOf } from "../shared/edges";
+import type { PhotoFace } from "../shared/photo-face";
+import { NEUTRAL_SCENE } from "../shared/scene-colour";
 import { reasonFor } from "../shared/traits";
+import { calibrated } from "./calibration";
+import { createCreases } from "./creases";
 import { EXPRESSION_DIALS } from "./dials";
-import { moveDrawnLandmarks, moveLandmarks } from "./landmarks";
+import type { Expression } from "./expression";
+import { measureEyes } from "./eyes/measure";
+import { sketchEye } from "./eyes/sketch";
+import { mostMotion, moveLandmarks } from "./landmarks";
 import { EXPRESSIONS } from "./looks";
-import { eyeLayer, mouthLayer } from "./openings";
-import { type Expression, skinLayer } from "./skin";
+import { measureMouth } from "./mouth/measure";
+import { fitLips } from "./mouth/lips";
+import { sketchMouth } from "./mouth/sketch";
+import { WHITENESS, whitening } from "./mouth/whitening";
+import { skinLayer } from "./skin";
 
-/** Closing lids are a module of their own, which needs neither the mesh nor the generator. */
-const shapeChangesOf = (start: Theta, changed: Theta): Theta =>
-  filterTheta(ofFactors(changed, "expression", "eye_rotation", "head_shape"), (id) => !isClosing(id, start, changed));
+const OF_MOUTH = /^(expression\.(mouth|jaw)|teeth)/;
 
-function inPhoto({ model, skin, aligned, start, base, head }: PhotoFace): PhotoEdit {
-  const landmarks = memoize((changed: Theta): Mesh =>
-    moveLandmarks(model, skin.template, aligned.mesh, start, changed),
+const shapeOf = (changed: Theta): Theta => ofFactors(changed, "expression", "eye_rotation", "head_shape");
+
+function inPhoto(face: PhotoFace): PhotoEdit {
+  const { model, skin, start } = face;
+  const from = lazy(() => fitLips(face, calibrated(face.aligned.mesh)));
+  const eyeballs = lazy(() => measureEyes(face, from()));
+  const mouth = lazy(() =>
+    measureMouth(
+      face,
+      from(),
+      range(3).map((c) => mean(eyeballs().map(({ white }) => white[c]))),
+    ),
   );
-  const layers = memoize((changed: Theta, right?: GuideFrame, left?: GuideFrame): Partial<Layers> => {
-    const drawing = (guide?: GuideFrame): Drawing =>
-      guide
-        ? { frame: guide.frame, mesh: moveDrawnLandmarks(model, skin.template, base.mesh, start, guide.changed) }
-        : base;
-    const first = drawing(right);
-    const drawn: Expression["drawn"] = [first, left === right ? first : drawing(left)];
-    const expression: Expression = {
-      skin,
-      head: head(),
-      rgb: aligned.rgb,
-      from: aligned.mesh,
-      to: landmarks(changed),
-      base,
-      drawn,
-    };
-    const parts = [...EYES.map((eye, i) => eyeLayer(expression, eye, drawn[i])), mouthLayer(expression)];
-    return { skin: skinLayer(expression), parts: parts.filter((part) => part !== undefined) };
+  const creases = lazy(() => createCreases(face, from()));
+  const landmarks = memoize((shape: Theta): Mesh => moveLandmarks(model, skin.template, from(), start, shape));
+  const layers = memoize((shape: Theta): Pick<Layers, "skin" | "gains"> => {
+    const theta = { ...start, ...shape };
+    return { skin: skinLayer(face, theta, from(), landmarks(shape)), gains: creases()(theta) };
   });
+
+  function patches(changed: Theta): Patch[] {
+    const shape = shapeOf(changed);
+    const expression = (): Expression => ({
+      face,
+      theta: { ...start, ...changed },
+      from: from(),
+      to: landmarks(shape),
+      skin: layers(shape).skin,
+    });
+    const moves = (points: number[]): boolean => !isEmpty(shape) && mostMotion(from(), landmarks(shape), points) > 0;
+    const found = EYES.flatMap((eye, i): Patch[] =>
+      moves([...outlineOf(eye), ...eye.iris])
+        ? [
+            {
+              name: `eye${eye.side}`,
+              changed: shape,
+              sketch: (preview) => sketchEye(expression(), eye, eyeballs()[i], preview),
+            },
+          ]
+        : [],
+    );
+    if (changed[WHITENESS] || moves(outlineOf(INNER_LIPS)))
+      found.push({
+        name: "mouth",
+        changed: filterTheta(changed, (id) => OF_MOUTH.test(id) || id.startsWith("head_shape")),
+        sketch: (preview) => sketchMouth(expression(), mouth(), preview),
+      });
+    return found;
+  }
+
   return {
-    moveLandmarks: (_, changed) => landmarks(shapeChangesOf(start, changed)),
-    layers(changed, { right, left }) {
-      const shape = shapeChangesOf(start, changed);
-      return isEmpty(shape) ? {} : layers(shape, right, left);
+    masks: [eyeballs, mouth],
+    moveLandmarks: (mesh, changed) => {
+      if (isEmpty(shapeOf(changed))) return mesh;
+      const [before, after] = [from(), landmarks(shapeOf(changed))];
+      return mesh.map((value, at) => value + after[at] - before[at]);
     },
+    layers: (changed) => (isEmpty(shapeOf(changed)) ? {} : layers(shapeOf(changed))),
+    patches,
   };
 }
+
+const ON_GENERATED: GeneratedEdit = {
+  drawn: (changed) => changed,
+  readsFrame: (changed) => Boolean(changed[WHITENESS]),
+  layers(changed, { frame, mesh }) {
+    const grid = gridOver(boundsOf(pointsOf(mesh, outlineOf(INNER_LIPS)), 2), 1);
+    const picture = channelsOf(resample(frameField(frame), grid), 0, 3);
+    return { parts: whitening(picture, edgesOf(mesh, INNER_LIPS), changed, NEUTRAL_SCENE) };
+  },
+};
 
 export const expressionModule: EditModule = {
   factors: {
@@ -86,8 +138,10 @@ export const expressionModule: EditModule = {
       reach: [8, 3],
       sliders: { horizontal: ["Look sideways", -3.5, 3.5], vertical: ["Look up", -3.5, 3] },
     },
+    teeth: { title: "Teeth", rank: 9.5, sliders: { whiteness: ["White teeth", 0, 1] } },
     head_shape: { title: "Head shape", rank: 14, numbered: "Shape", reach: [3, 2] },
   },
+  parameters: [{ ...symmetricParameter("teeth", "whiteness", 1, 1), min: 0, low: 0 }],
   sections: [
     {
       title: "Expression",
@@ -96,16 +150,10 @@ export const expressionModule: EditModule = {
       looks: { label: "Expressions", list: EXPRESSIONS },
       dials: EXPRESSION_DIALS,
     },
+    { title: "Teeth", rank: 1.5, factors: ["teeth"], dials: [linkedDial("White teeth", [WHITENESS])] },
   ],
-  guides(start, changed) {
-    const shape = shapeChangesOf(start, changed);
-    return { right: changesForSide(start, shape, "Right"), left: changesForSide(start, shape, "Left") };
-  },
   inPhoto,
+  onGenerated: () => ON_GENERATED,
   obstacle: (id, { missing }) =>
-    reasonFor(
-      missing,
-      /^expression\.(mouth|jaw)/.test(id) && "mouth",
-      /^(expression\.eye|eye_rotation)/.test(id) && "eyes",
-    ),
+    reasonFor(missing, OF_MOUTH.test(id) && "mouth", /^(expression\.eye|eye_rotation)/.test(id) && "eyes"),
 };

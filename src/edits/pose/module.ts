@@ -52,6 +52,7 @@ export const poseModule: EditModule = {
       rank: 2,
       factors: ["pose", "eye_rotation"],
       dials: [linkedDial("Turn", ["pose.yaw"]), linkedDial("Nod", ["pose.pitch"]), linkedDial("Tilt", ["pose.roll"])],
+      lookAtCamera: true,
     },
   ],
   inPhoto,

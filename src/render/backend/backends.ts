@@ -2,8 +2,10 @@ import type { Connection } from "../../base/connect";
 import type { Manifest } from "../../confignet/manifest";
 import { framePixels } from "../../networks/frame";
 import type { Generator } from "../../networks/plan";
-import { isSoftware } from "../../networks/webgpu/device";
-import { decodeWeights } from "../../networks/weights";
+import type { UNet, UNetSpec } from "../../networks/unet";
+import { isSoftware, precisionFor } from "../../networks/webgpu/device";
+import { WgslUNet } from "../../networks/webgpu/unet";
+import { type Weights, decodeWeights } from "../../networks/weights";
 import type { BackendName } from "../scene";
 import type { GeneratorApi } from "./generator-service";
 import { type Gpu, startGpu } from "./gpu";
@@ -12,6 +14,7 @@ import type { SelfTest } from "./self-test";
 export interface Backend {
   name: BackendName;
   generator: Generator;
+  createUNet(spec: UNetSpec, weights: Weights): Pick<UNet, "run">;
   gpu?: Gpu;
 }
 
@@ -35,7 +38,11 @@ async function startWgsl({ manifest, weights, forced, selfTest, cache }: Setup):
     override: (refined) => gpu.finish(() => gpu.generator.override(refined)),
     dispose: () => gpu.device.destroy(),
   };
-  return { name: "webgpu", generator, gpu };
+  const createUNet: Backend["createUNet"] = (spec, weights) => {
+    const network = new WgslUNet(gpu.device, spec, weights, precisionFor(adapter));
+    return { run: (...input) => gpu.finish(() => network.run(...input)) };
+  };
+  return { name: "webgpu", generator, createUNet, gpu };
 }
 
 async function startTfjs(
@@ -48,6 +55,10 @@ async function startTfjs(
     override: (refined) => call((api) => api.override(refined)),
     dispose: close,
   };
+  const createUNet: Backend["createUNet"] = (spec, weights) => {
+    const added = call((api) => api.addUNet(spec, weights));
+    return { run: (...input) => added.then((index) => call((api) => api.runUNet(index, ...input))) };
+  };
   let backend: Backend | undefined;
   try {
     if (!(await call((api) => api.start(name, forced, manifest, weights)))) return undefined;
@@ -55,7 +66,7 @@ async function startTfjs(
       const frame = await generator.draw(selfTest.latent);
       selfTest.check(() => framePixels(frame));
     }
-    return (backend = { name, generator });
+    return (backend = { name, generator, createUNet });
   } finally {
     if (!backend) close();
   }

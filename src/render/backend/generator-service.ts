@@ -4,15 +4,18 @@ import type { Frame } from "../../networks/frame";
 import { type Latent, createPlan } from "../../networks/plan";
 import type { Failure } from "../../networks/tfjs/backends";
 import { TfjsGenerator } from "../../networks/tfjs/generator";
+import { TfjsUNet } from "../../networks/tfjs/unet";
+import type { FeatureMap, UNetSpec } from "../../networks/unet";
 import { type Weights, decodeWeights } from "../../networks/weights";
 
 /** Resolves to undefined if this device lacks the backend. */
 export type StartTfjs = (backend: "webgl" | "wasm", evenSoftware: boolean) => Promise<Failure | undefined>;
 
-/** The TensorFlow.js generator, as its worker offers it. */
+/** The generator and the small networks on TensorFlow.js, as their worker offers them. */
 export function createGeneratorService(startTfjs: StartTfjs) {
   let generator: TfjsGenerator;
   let failed: Promise<never>;
+  const networks: TfjsUNet[] = [];
   return {
     /** Returns false if this device lacks the backend. */
     async start(
@@ -35,6 +38,12 @@ export function createGeneratorService(startTfjs: StartTfjs) {
     },
 
     override: (weights: Weights): void => generator.override(weights),
+
+    /** Returns the index to run it by. */
+    addUNet: (spec: UNetSpec, weights: Weights): number => networks.push(new TfjsUNet(spec, weights)) - 1,
+
+    runUNet: (index: number, input: Float32Array, height: number, width: number): Promise<FeatureMap> =>
+      Promise.race([failed, networks[index].run(input, height, width)]),
   };
 }
 

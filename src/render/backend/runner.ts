@@ -1,10 +1,11 @@
-import { Mutex } from "es-toolkit";
+import { Mutex, noop } from "es-toolkit";
 import type { Connection } from "../../base/connect";
 import { type Progress, fetchChecked } from "../../base/download";
-import { loadOnce } from "../../base/memo";
+import { loadOnce, memoizeWeakly } from "../../base/memo";
 import type { ModelSource } from "../../confignet/files";
 import { unpackRefinement } from "../../confignet/refinement";
 import type { Frame } from "../../networks/frame";
+import { NetworkLoader } from "../../networks/loader";
 import type { Latent } from "../../networks/plan";
 import { locate } from "../../networks/weights";
 import { BACKENDS, type BackendName, type SceneFace } from "../scene";
@@ -23,6 +24,8 @@ type Drawn = Pick<SceneFace, "key" | "refinement">;
 
 /** The best working generator. It runs one job at a time, and moves to the next backend when one keeps failing. */
 export class GeneratorRunner {
+  /** The small networks, which run on whichever backend is current. */
+  readonly networks: NetworkLoader;
   private backend?: Backend;
   private remaining: BackendName[];
   /** The face whose refined weights the generator holds. */
@@ -40,13 +43,23 @@ export class GeneratorRunner {
     private readonly onChange: (backend: BackendName, failure?: string) => void,
   ) {
     this.remaining = BACKENDS.slice(forced ? BACKENDS.indexOf(forced) : 0);
+    this.networks = new NetworkLoader(source.networks, (spec, weights) => {
+      const on = memoizeWeakly((backend: Backend) => backend.createUNet(spec, weights));
+      // A backend frees its networks as it ends.
+      return { run: (...input) => this.run(undefined, (backend) => on(backend).run(...input)), dispose: noop };
+    });
   }
 
   get slow(): boolean {
     return this.recentMs.length ? Math.min(...this.recentMs) > SLOW_MS : !this.backend?.gpu;
   }
 
-  get hasGpu(): boolean {
+  /** A fast generator is not enough: without WebGPU the processor paints the view. */
+  get isFast(): boolean {
+    return this.hasGpu && !this.slow;
+  }
+
+  private get hasGpu(): boolean {
     return this.backend?.gpu !== undefined;
   }
 

@@ -50,7 +50,7 @@ def write_seeded_cases(folder: Path) -> None:
     """Widths that are no multiples of four, and inputs that are not square, test the executors' edges."""
     cases: dict[str, tuple[nn.Module, Shape]] = {
         "parser": (Parser(3, (4, 6, 8, 9, 8)), (128, 64, 3)),
-        "inpainter": (Inpainter(32, 64, (8, 6, 10, 8)), (32, 64, 4)),
+        "inpainter": (Inpainter((8, 6, 10, 8)), (32, 64, 4)),
         "enlarger": (Enlarger(16, 32, (8, 6, 10, 8)), (16, 32, 4)),
     }
     for name, (network, shape) in cases.items():

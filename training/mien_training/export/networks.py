@@ -16,6 +16,7 @@ from ..tfjs import write_weights
 from .graph import trace
 
 ARCHITECTURES = ("parser", "inpainter", "enlarger")
+_INPAINTER_SIZE = (96, 192)
 Shape = tuple[int, int, int]  # height, width, channels
 
 
@@ -39,8 +40,10 @@ def write_network(folder: Path, name: str, network: nn.Module, shape: Shape, hal
 def _untrained(architecture: str, state: Tensors) -> tuple[nn.Module, Shape]:
     if architecture == "parser":
         return Parser(len(CLASSES)), (INPUT_SIDE, INPUT_SIDE, 3)
+    if architecture == "inpainter":
+        return Inpainter(), (*_INPAINTER_SIZE, 4)
     height, width = (8 * side for side in state["place"].shape[2:])
-    return (Inpainter if architecture == "inpainter" else Enlarger)(height, width), (height, width, 4)
+    return Enlarger(height, width), (height, width, 4)
 
 
 def load_network(architecture: str, weights: Path) -> tuple[nn.Module, Shape]:

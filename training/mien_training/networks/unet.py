@@ -46,15 +46,14 @@ class _UNet(nn.Module):
 class Inpainter(_UNet):
     """Redraws the part of a crop that the fourth channel masks, where the crop holds a blur or a sketch."""
 
-    def __init__(self, height: int, width: int, widths: tuple[int, ...] = (32, 64, 96, 160)) -> None:
+    def __init__(self, widths: tuple[int, ...] = (32, 64, 96, 160)) -> None:
         super().__init__(16, widths, 3)
-        self.place = nn.Parameter(torch.zeros(1, widths[2], height // 8, width // 8))  # a positional embedding
 
     def forward(self, masked: Tensor) -> Tensor:
         x, skips = self.first(F.pixel_unshuffle(masked, 2)), []
-        for level, down in enumerate(self.down):
-            skips.append(x + self.place if level == 2 else x)
-            x = down(lrelu(skips[-1]))
+        for down in self.down:
+            skips.append(x)
+            x = down(lrelu(x))
         x = self.middle(x)
         for level in reversed(range(len(skips))):
             x = self.up[level](self.joined(level, skips[level], x))

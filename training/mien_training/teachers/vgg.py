@@ -24,8 +24,10 @@ class CaffeInput(nn.Module):
 class Vgg(nn.Module):
     """Its weights are rescaled so that each layer's mean activation on faces is about 1."""
 
-    def __init__(self, weights: Tensors) -> None:
+    def __init__(self, weights: Tensors, depth: int | None = None) -> None:
+        """`depth` limits the layers that each block runs."""
         super().__init__()
+        self.depth = depth
         for name, values in weights.items():
             layout = torch.channels_last if values.ndim == 4 else torch.contiguous_format
             self.register_buffer(name, values.float().contiguous(memory_format=layout))
@@ -38,7 +40,7 @@ class Vgg(nn.Module):
         features: list[Tensor] = []
         for block in BLOCKS[:blocks]:
             x = F.max_pool2d(x, 2) if features else x
-            for name in block:
+            for name in block[: self.depth]:
                 x = F.relu(F.conv2d(x, getattr(self, f"{name}_weight"), getattr(self, f"{name}_bias"), padding=1))
             features.append(x)
         return features

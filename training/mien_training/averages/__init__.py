@@ -1,0 +1,1 @@
+"""Sharp averages of many faces, which the editor draws smiles from."""

@@ -1,0 +1,1 @@
+"""Trains the networks that redraw the mouth and the eyes."""
