@@ -53,6 +53,9 @@ export function landmarksOfFrame(networks: FaceNetworks, frame: Frame, rough: Me
   return transformMesh(found, scaling(1 / zoom));
 }
 
+/** More than this is the skin's own texture. */
+const MOST_GRAIN = 0.02;
+
 /** From how pixels on the cheeks differ from the mean of their four neighbours. */
 function measureGrain({ full: { width, height, data } }: Pyramid, mesh: Mesh): number {
   const errors = CHEEKS.flatMap((index) => {
@@ -64,7 +67,7 @@ function measureGrain({ full: { width, height, data } }: Pyramid, mesh: Mesh): n
       return Math.abs(luma(data, at) - around / 4);
     });
   });
-  return errors.length ? (1.3 * median(errors)) / 255 : 0;
+  return errors.length ? Math.min(MOST_GRAIN, (1.3 * median(errors)) / 255) : 0;
 }
 
 /** `mesh` and `others` are in the photo's pixels. */

@@ -5,6 +5,8 @@ import { median, range, sum } from "../../base/maths";
 import type { Mesh } from "../../base/mesh";
 import { PEDESTAL } from "../layers";
 
+export const redness = (rgb: ArrayLike<number>, at = 0): number => (rgb[at] - rgb[at + 1]) / (rgb[at] + PEDESTAL);
+
 /** Black where nothing has weight. `weightAt` is given each cell's place, and where its colour starts. */
 export function meanUnder(rgb: Field, weightAt: (x: number, y: number, at: number) => number): number[] {
   const sums = [0, 0, 0];

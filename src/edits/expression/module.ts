@@ -18,23 +18,25 @@ import { calibrated } from "./calibration";
 import { createCreases } from "./creases";
 import { EXPRESSION_DIALS } from "./dials";
 import type { Expression } from "./expression";
+import { fitFarEye } from "./eyes/far-eye";
 import { measureEyes } from "./eyes/measure";
 import { sketchEye } from "./eyes/sketch";
-import { mostMotion, moveLandmarks } from "./landmarks";
+import { OF_MOUTH, moveLandmarks } from "./landmarks";
 import { EXPRESSIONS } from "./looks";
 import { measureMouth } from "./mouth/measure";
 import { fitLips } from "./mouth/lips";
 import { sketchMouth } from "./mouth/sketch";
 import { WHITENESS, whitening } from "./mouth/whitening";
+import { mostMotion } from "./openings";
 import { skinLayer } from "./skin";
 
-const OF_MOUTH = /^(expression\.(mouth|jaw)|teeth)/;
+const isOfMouth = (id: string): boolean => id === WHITENESS || OF_MOUTH.test(id);
 
 const shapeOf = (changed: Theta): Theta => ofFactors(changed, "expression", "eye_rotation", "head_shape");
 
 function inPhoto(face: PhotoFace): PhotoEdit {
   const { model, skin, start } = face;
-  const from = lazy(() => fitLips(face, calibrated(face.aligned.mesh)));
+  const from = lazy(() => fitFarEye(face, fitLips(face, calibrated(face.aligned.mesh))));
   const eyeballs = lazy(() => measureEyes(face, from()));
   const mouth = lazy(() =>
     measureMouth(
@@ -65,7 +67,7 @@ function inPhoto(face: PhotoFace): PhotoEdit {
         ? [
             {
               name: `eye${eye.side}`,
-              changed: shape,
+              changed: { ...shape, ...ofFactors(changed, "eye_colour") },
               sketch: (preview) => sketchEye(expression(), eye, eyeballs()[i], preview),
             },
           ]
@@ -74,7 +76,7 @@ function inPhoto(face: PhotoFace): PhotoEdit {
     if (changed[WHITENESS] || moves(outlineOf(INNER_LIPS)))
       found.push({
         name: "mouth",
-        changed: filterTheta(changed, (id) => OF_MOUTH.test(id) || id.startsWith("head_shape")),
+        changed: filterTheta(changed, (id) => isOfMouth(id) || id.startsWith("head_shape")),
         sketch: (preview) => sketchMouth(expression(), mouth(), preview),
       });
     return found;
@@ -155,5 +157,5 @@ export const expressionModule: EditModule = {
   inPhoto,
   onGenerated: () => ON_GENERATED,
   obstacle: (id, { missing }) =>
-    reasonFor(missing, OF_MOUTH.test(id) && "mouth", /^(expression\.eye|eye_rotation)/.test(id) && "eyes"),
+    reasonFor(missing, isOfMouth(id) && "mouth", /^(expression\.eye|eye_rotation)/.test(id) && "eyes"),
 };

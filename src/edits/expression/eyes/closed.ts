@@ -1,19 +1,22 @@
 // A closed eye. The network makes a photograph of the lid's drawing, and then its lashes are drawn one by one.
-import { type Field, createField, eachCell, luma, scalarField } from "../../../base/field";
+import { type Field, createField, eachCell, luma, scalarField, valueAt } from "../../../base/field";
 import { blur, weightedBlur } from "../../../base/filters";
 import { clamp, median, mix, range, smoothstep } from "../../../base/maths";
 import type { Edges } from "../../shared/edges";
 import { noise } from "../../shared/noise";
 import type { PhotoFace } from "../../shared/photo-face";
+import type { Lashes } from "./measure";
 
 /** All in frame units. How blurred the network expects the drawing. */
 export const CLOSED_BLUR = 0.6;
-/** How far the hole reaches from the line where the lids meet. */
-const HOLE = { above: 9.5, below: 6.5, beside: 3 };
+/** How far the hole reaches above the open eye, and from the line where the lids meet. */
+const HOLE = { above: 6, below: 6.5, beside: 5.5 };
+/** Lashes grey the skin around an open eye, so a lid takes this much of the cheek's hue. */
+const CHEEK_HUE = 0.55;
 /** Where the lid's texture comes from, the size of what counts as texture, and the share of it that is added. */
 const TEXTURE = { below: 24, size: 0.9, share: 0.85 };
-/** `lean` is how far the outermost go sideways for each unit of their length. They gather in tufts. */
-const LASHES = { count: 120, tuft: 4, length: 3.7, width: 0.16, lean: 1.1 };
+/** `lean` is how far the outermost go sideways for each unit of their length. They gather in tufts, on a dark line. */
+const LASHES = { count: 120, tuft: 4, length: 3.7, width: 0.16, lean: 1.1, roots: 0.55, blur: 0.5 };
 
 /** The line where the lids meet: an arc through the corners. `across` runs from 0 at the left one to 1. */
 export function seamOf({ left, right, top, bottom }: Edges, outerIsRight: boolean) {
@@ -30,36 +33,46 @@ export function seamOf({ left, right, top, bottom }: Edges, outerIsRight: boolea
 
 type Seam = ReturnType<typeof seamOf>;
 
-/** Draws over `picture`, in which the lid has been moved down already. Returns the hole. */
-export function drawClosedLid(picture: Field, { left, right, height }: Seam): Float32Array {
+/** Draws over `picture`, in which the lid has been moved down already from the height `openTop`. Returns the hole. */
+export function drawClosedLid(
+  picture: Field,
+  { left, right, height }: Seam,
+  cheek: number[],
+  openTop: number,
+  spared: Field,
+): Float32Array {
   const { data } = picture;
   const [hole, skin] = [new Float32Array(data.length / 3), new Float32Array(data.length / 3)];
   const middle = (left + right) / 2;
+  const above = height(middle) - openTop + HOLE.above;
   const beyond = (x: number): number => Math.max(left - x, x - right);
   eachCell(picture, (x, y, cell) => {
     const down = y - height(x);
-    hole[cell] = smoothstep(
-      1.1,
-      0.8,
-      Math.hypot((x - middle) / (middle - left + HOLE.beside), down / (down < 0 ? HOLE.above : HOLE.below)),
-    );
+    const reach = down < 0 ? above : HOLE.below;
+    hole[cell] =
+      smoothstep(1.12, 0.78, Math.hypot((x - middle) / (middle - left + HOLE.beside), down / reach)) *
+      (1 - valueAt(spared, x, y));
     skin[cell] = hole[cell] * smoothstep(1.5, 3, Math.abs(down) + Math.max(0, beyond(x)));
   });
   // The open eye's lashes and crease are darker than the lid that they lie on.
   const usual = median([...skin].flatMap((weight, cell) => (weight > 0.5 ? [luma(data, 3 * cell)] : []))) + 0.01;
-  const weights = skin.map((weight, cell) => weight * smoothstep(0.75, 1.1, (luma(data, 3 * cell) + 0.01) / usual));
+  const weights = skin.map((weight, cell) => weight * smoothstep(0.8, 1.15, (luma(data, 3 * cell) + 0.01) / usual));
   const lid = weightedBlur(picture, weights, 2.2).data;
 
   eachCell(picture, (x, y, cell) => {
     if (!hole[cell]) return;
     const down = y - height(x);
     const within = smoothstep(1.5, -4, beyond(x));
-    const flat = hole[cell] * mix(0.7, 1, smoothstep(4.5, 2.5, Math.abs(down))) * smoothstep(3, 0, beyond(x));
+    const flat = hole[cell] * mix(0.85, 1, smoothstep(4.5, 2.5, Math.abs(down))) * smoothstep(5, 2, beyond(x));
     // The lid lies on a ball, and turns away from the light towards its edge. Its lashes shade the skin below.
     const shadow = within * (down < 0 ? 0.24 * smoothstep(4, 0, -down) : 0.3 * smoothstep(5, 0, down));
-    const line = 0.5 * smoothstep(1.5, -1.5, beyond(x)) * smoothstep(1.3, 0, Math.abs(down - 0.2));
+    const line = 0.4 * smoothstep(1.5, -1.5, beyond(x)) * smoothstep(1.3, 0, Math.abs(down - 0.2));
+    const cheekGain = luma(lid, 3 * cell) / (luma(cheek) + 1e-3);
     for (let c = 0, at = 3 * cell; c < 3; c++, at++)
-      data[at] = mix(data[at], lid[at], flat) * (1 - shadow * (c ? 1.05 : 0.85)) * (1 - line);
+      data[at] =
+        mix(data[at], mix(lid[at], cheekGain * cheek[c], CHEEK_HUE), flat) *
+        (1 - shadow * (c ? 1.05 : 0.85)) *
+        (1 - line);
   });
   return hole;
 }
@@ -81,10 +94,13 @@ export function withTexture(picture: Field, hole: Float32Array, face: PhotoFace)
   return { ...picture, data };
 }
 
-/** `darkness`, from 0 to 1, is that of the person's own. */
-export function withLashes(picture: Field, { left, right, height, outerIsRight }: Seam, darkness: number): Field {
-  const { step, columns } = picture;
+export function withLashes(picture: Field, { left, right, height, outerIsRight }: Seam, own: Lashes): Field {
+  const [{ step, columns }, { darkness, sharpness, colour }] = [picture, own];
   const cover = new Float32Array(picture.data.length / 3);
+  eachCell(picture, (x, y, cell) => {
+    const within = smoothstep(0.5, -2.5, Math.max(left - x, x - right));
+    cover[cell] = LASHES.roots * within * smoothstep(0.75, 0, Math.abs(y - height(x) - 0.1));
+  });
   const way = outerIsRight ? 1 : -1;
   for (const lash of range(LASHES.count)) {
     const random = (kind: number, of = lash): number => clamp(noise(of, 2 * kind + Number(outerIsRight)), -2, 2);
@@ -118,8 +134,11 @@ export function withLashes(picture: Field, { left, right, height, outerIsRight }
           ink * Math.abs(1 - du - (u % 1)) * Math.abs(1 - dv - (v % 1));
     }
   }
-  const data = picture.data.map((value, at) =>
-    mix(0.16 * value, value, Math.exp(-mix(0.5, 1.2, darkness) * cover[Math.floor(at / 3)])),
-  );
+  const soft = blur(createField(picture, 1, cover), LASHES.blur).data;
+  const density = mix(0.6, 1.25, darkness);
+  const data = picture.data.map((value, at) => {
+    const cell = Math.floor(at / 3);
+    return mix(Math.min(value, colour[at % 3]), value, Math.exp(-density * mix(soft[cell], cover[cell], sharpness)));
+  });
   return { ...picture, data };
 }

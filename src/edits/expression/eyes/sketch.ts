@@ -1,17 +1,21 @@
 // An eye after an edit: the lids slide over an eyeball that turns.
-import { type Grid, createField, eachCell } from "../../../base/field";
+import { type Field, type Grid, createField, eachCell, scalarField } from "../../../base/field";
 import { weightedBlur } from "../../../base/filters";
-import { type Point, centreOf, pointsOf, scaleOf } from "../../../base/geometry";
+import { centreOf, pointsOf, scaleOf } from "../../../base/geometry";
 import { type Eye, cornersOfOpening, outlineOf } from "../../../base/landmarks";
 import { mix, smoothstep } from "../../../base/maths";
+import type { Mesh } from "../../../base/mesh";
 import { PART } from "../../layers";
 import { type Sketch, patchGrid, patchStep } from "../../patch";
-import { edgesOf } from "../../shared/edges";
+import { along, edgesOf } from "../../shared/edges";
+import { skinColour } from "../colours";
 import { type Expression, movedSkin, showPicture, skinOn } from "../expression";
-import { gapOf, mostMotion } from "../landmarks";
+import { gapOf, mostMotion } from "../openings";
 import { CLOSED_BLUR, drawClosedLid, seamOf, withLashes, withTexture } from "./closed";
-import { OWN_BLUR, drawIris, drawWhite } from "./eyeball";
-import type { Eyeball } from "./measure";
+import { irisWidth, offsetFromLens } from "./gaze";
+import { type Disc, drawIris, flowToIris } from "./iris";
+import type { EyeInPhoto } from "./measure";
+import { OWN_BLUR, drawWhite } from "./white";
 
 /** A face of 1,100 pixels has this many for each frame unit. */
 const MOST_DENSITY = 1100 / 256;
@@ -20,6 +24,8 @@ const WINDOW = { x: -21, y: -17, width: 42, height: 27 };
 /** How far the hole reaches past the opening: as a rule, and above and below an eye whose lid is redrawn too. */
 const RIM = 1.1;
 const LID = { above: 5.5, below: 2.6 };
+/** The height of a redrawn lid's lash line. */
+const LASH_LINE = 2;
 /** With less between the lids, an eye is drawn closed. */
 const CLOSED_GAP = 1.6;
 /** How much of the white beside an iris is redrawn with it. */
@@ -33,49 +39,52 @@ function eyeGrid({ face, from }: Expression, eye: Eye, preview: boolean): Grid {
   return { ...grid, x: x - (grid.columns * step) / 2, y: y + WINDOW.y - (grid.rows * step - WINDOW.height) / 2 };
 }
 
-export function sketchEye(expression: Expression, eye: Eye, ball: Eyeball, preview: boolean): Sketch {
-  const { from, to } = expression;
-  const grid = eyeGrid(expression, eye, preview);
-  const after = edgesOf(to, eye);
-  const [oldGap, newGap] = [gapOf(from, eye), gapOf(to, eye)];
-  const [[oldX, oldY], [newX, newY]] = [centreOf(from, eye.iris), centreOf(to, eye.iris)];
-  const shift: Point = [newX - oldX, newY - oldY];
-  const part = createField(grid, PART.channels);
+/** 1 on the brow and above it. */
+function browMask(grid: Grid, mesh: Mesh, { brow }: Eye): Field {
+  const lower = pointsOf(mesh, brow.slice(5)).sort(([a], [b]) => a - b);
+  return scalarField(grid, (x, y) => smoothstep(3, 0, y - along(lower, x, (i) => lower[i][1])));
+}
+
+function sketchClosedEye(expression: Expression, grid: Grid, eye: Eye, { lashes }: EyeInPhoto): Sketch {
+  const { face, from, to } = expression;
   const mirrored = eye.side === "Left";
+  const picture = movedSkin(expression, skinOn(expression, grid));
+  const seam = seamOf(edgesOf(to, eye), mirrored);
+  const [, openTop] = centreOf(from, eye.upper.slice(3, -3));
+  const hole = drawClosedLid(picture, seam, skinColour(face.aligned.rgb, from), openTop, browMask(grid, to, eye));
+  // An eye that was closed already keeps its own lid.
+  const share = smoothstep(CLOSED_GAP, 2 * CLOSED_GAP, gapOf(from, eye));
+  return {
+    picture,
+    hole,
+    network: share ? { name: "eyes", blur: CLOSED_BLUR, mirrored } : undefined,
+    parts(drawn) {
+      const finished = withLashes(withTexture(drawn, hole, face), seam, lashes);
+      return [showPicture(createField(grid, PART.channels), expression, finished, hole, share)];
+    },
+  };
+}
 
-  if (newGap < CLOSED_GAP) {
-    const picture = movedSkin(expression, skinOn(expression, grid));
-    // An eye that was closed already keeps its own lid.
-    const share = smoothstep(CLOSED_GAP, 2 * CLOSED_GAP, oldGap);
-    const seam = seamOf(after, mirrored);
-    const hole = drawClosedLid(picture, seam);
-    const network = share ? { name: "eyes" as const, blur: CLOSED_BLUR, mirrored } : undefined;
-    return {
-      picture,
-      hole,
-      network,
-      parts: (drawn) => [
-        showPicture(
-          part,
-          expression,
-          withLashes(withTexture(drawn, hole, expression.face), seam, ball.lashes),
-          hole,
-          share,
-        ),
-      ],
-    };
-  }
+export function sketchEye(expression: Expression, eye: Eye, inPhoto: EyeInPhoto, preview: boolean): Sketch {
+  const { face, theta, from, to } = expression;
+  const grid = eyeGrid(expression, eye, preview);
+  const [oldGap, newGap] = [gapOf(from, eye), gapOf(to, eye)];
+  if (newGap < CLOSED_GAP) return sketchClosedEye(expression, grid, eye, inPhoto);
 
+  const [[oldX, oldY], [newX, newY]] = [centreOf(from, eye.iris), centreOf(to, eye.iris)];
+  const [shift, { disc }] = [[newX - oldX, newY - oldY], inPhoto];
+  const [after, part] = [edgesOf(to, eye), createField(grid, PART.channels)];
   // Lids that only narrow uncover nothing, and the photo's own eyeball stays.
   const before = edgesOf(from, eye);
   const middles = [...eye.upper.slice(2, -2), ...eye.lower.slice(2, -2)];
   const uncovered = smoothstep(0.7, 1.2, Math.max(...pointsOf(to, middles).map(([x, y]) => -before.depth(x, y))));
-  const share = Math.max(uncovered, smoothstep(0.1, 0.5, Math.hypot(...shift)));
+  // A lid that goes far, either way, stretches the photo's own too much.
+  const lid = Math.max(smoothstep(0.6, 1, (newGap - oldGap) / (oldGap + 1)), smoothstep(3, 4, oldGap - newGap));
+  const share = Math.max(lid, uncovered, smoothstep(0.1, 0.5, Math.hypot(...shift)));
   const moved = smoothstep(0, 0.5, mostMotion(from, to, [...outlineOf(eye), eye.iris[0]]));
   const [hole, opening] = [new Float32Array(grid.columns * grid.rows), new Float32Array(grid.columns * grid.rows)];
-  const lid = smoothstep(0.6, 1, (newGap - oldGap) / (oldGap + 1));
-  // The hole holds the iris's old place and its new one, and the corners only if the lids have opened.
-  const [pathX, pathReach] = [ball.centre[0] + shift[0] / 2, ball.radius + Math.abs(shift[0]) / 2 + BESIDE_IRIS];
+  // The hole holds the iris's old place and its new one, and the corners only if it goes far or the lids open.
+  const [pathX, pathReach] = [disc.centre[0] + shift[0] / 2, disc.radius + Math.abs(shift[0]) / 2 + BESIDE_IRIS];
   eachCell(grid, (x, y, cell) => {
     const depth = after.depth(x, y);
     const rim = mix(
@@ -83,7 +92,13 @@ export function sketchEye(expression: Expression, eye: Eye, ball: Eyeball, previ
       y < after.top(x) ? LID.above : LID.below,
       lid * smoothstep(4, -4, Math.max(after.left - x, x - after.right)),
     );
-    const needed = Math.max(uncovered, smoothstep(1.2, -1.2, Math.abs(x - pathX) - pathReach));
+    const needed = Math.max(
+      lid,
+      uncovered,
+      1 - inPhoto.ownWhite,
+      smoothstep(1.5, 3, Math.abs(shift[0])),
+      smoothstep(1.2, -1.2, Math.abs(x - pathX) - pathReach),
+    );
     opening[cell] = smoothstep(-0.6, 0.6, depth / grid.step);
     hole[cell] = needed * smoothstep(-rim - 0.8, -rim + 0.8, depth);
     part.data[cell * PART.channels + PART.photoAlpha] = moved * smoothstep(0, 1, depth);
@@ -96,21 +111,33 @@ export function sketchEye(expression: Expression, eye: Eye, ball: Eyeball, previ
     hole.map((value, cell) => (1 - value * lid) ** 4 * (1 - opening[cell]) ** 4),
     mix(OWN_BLUR, 1.5, lid),
   ).data;
-  const whites = drawWhite(expression, grid, eye, ball).data;
-  const iris = drawIris(expression, grid, ball, shift);
-  hole.forEach((value, cell) => {
+  const whites = drawWhite(expression, grid, eye, inPhoto).data;
+  const turned: Disc = {
+    ...disc,
+    centre: [disc.centre[0] + shift[0], disc.centre[1] + shift[1]],
+    width: irisWidth(offsetFromLens(from)[0] + shift[0]),
+  };
+  const iris = drawIris(face, grid, inPhoto.iris, disc.centre, turned, inPhoto.white, theta);
+  const flow = flowToIris(grid, turned, disc).data;
+  eachCell(grid, (x, y, cell) => {
+    const value = hole[cell];
+    const onLashes =
+      lid *
+      smoothstep(LASH_LINE, 0.2, after.top(x) - y) *
+      Number(y < after.top(x) + 0.5) *
+      smoothstep(1.5, 0, after.beyond(x));
     for (let at = 3 * cell; at < 3 * cell + 3; at++) {
-      const eyeball = mix(whites[at], iris.colours.data[at], iris.disc[cell]);
-      picture.data[at] = mix(picture.data[at], mix(skin[at], eyeball, opening[cell]), value);
+      const lids = mix(skin[at], Math.min(skin[at], inPhoto.lashes.colour[at % 3]), 0.8 * onLashes);
+      const eyeball = mix(whites[at], iris.colours.data[at], iris.cover[cell]);
+      picture.data[at] = mix(picture.data[at], mix(lids, eyeball, opening[cell]), value);
     }
     // A change of eye colour is laid over the photo's own iris, so this leads there.
-    for (const axis of [0, 1])
-      part.data[cell * PART.channels + PART.flow + axis] = value * iris.flow.data[2 * cell + axis];
+    for (const axis of [0, 1]) part.data[cell * PART.channels + PART.flow + axis] = value * flow[2 * cell + axis];
   });
   return {
     picture,
     hole,
-    network: { name: "eyes", mirrored },
+    network: { name: "eyes", mirrored: eye.side === "Left" },
     parts: (drawn) => [showPicture(part, expression, drawn, hole, share)],
   };
 }

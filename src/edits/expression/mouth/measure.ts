@@ -12,7 +12,8 @@ import { edgesOf } from "../../shared/edges";
 import { type HeadAxes, headAxes } from "../../shared/head-axes";
 import type { PhotoFace } from "../../shared/photo-face";
 import { meanUnder, predictColour, skinColour } from "../colours";
-import { gapOf, moveLandmarks } from "../landmarks";
+import { moveLandmarks } from "../landmarks";
+import { gapOf } from "../openings";
 import type { MouthColours } from "./teeth";
 
 const UPPER_LIP = INNER_LIPS.upper[5];
@@ -21,7 +22,7 @@ const USUAL_SMILE = { ...both("mouthSmile", 0.9), ...both("mouthUpperUp", 0.35) 
 const SHOWN_HEIGHT = 7.9;
 const LIP_DEPTH = 2.5;
 /** Teeth from the eyes' whites and the skin: a regression on 700 portraits. */
-const TEETH_COLOUR = { lightness: [0.27, 0.08, 0], red: [0.35, 0, 0.015], blue: [0.4, 0.05, -0.045] };
+const TEETH_COLOUR = { lightness: [0.27, 0.08, 0], red: [0.35, 0, 0.025], blue: [0.4, 0.05, -0.035] };
 /** The gap between the lips at which the photo begins to show its teeth, and at which it shows enough to keep. */
 const SHOWN_GAP = [2.5, 5];
 

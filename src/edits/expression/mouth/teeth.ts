@@ -18,8 +18,9 @@ const ARCH: Point[] = [
   [26.5, 24],
   [28, 36],
 ];
-/** The share of a nod that the teeth show. The picture has a usual smile's curve already. */
+/** The share of a nod that the teeth show, and how much their edges rise for each millimetre back. */
 const NOD_SHARE = 0.6;
+const SMILE_ARC = 0.07;
 /** The heights above the biting edge at which the picture gives way to plain gums. */
 const GUMS = [7.4, 9];
 /** Lips hide the top of most teeth, so their average is too short. */
@@ -53,7 +54,7 @@ function rowOfTeeth([originX, originY]: Point, { across, back, scale }: HeadAxes
   const ends = [-1, 1].map((side) =>
     ARCH.map(([x, z]): Point => [
       originX + scale * (side * x * across[0] + z * back[0]),
-      originY + scale * (side * x * across[1] + z * NOD_SHARE * back[1]),
+      originY + scale * (side * x * across[1] + z * (NOD_SHARE * back[1] - SMILE_ARC)),
     ]),
   );
   return (x: number): Column | undefined => {

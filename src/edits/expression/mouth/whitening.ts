@@ -1,10 +1,10 @@
 import { type Field, createField, eachCell, luma } from "../../../base/field";
 import { mix, smoothstep } from "../../../base/maths";
 import type { Theta } from "../../../confignet/parameters";
-import { PART, PEDESTAL } from "../../layers";
+import { PART } from "../../layers";
 import type { Edges } from "../../shared/edges";
 import type { SceneColour } from "../../shared/scene-colour";
-import { meanUnder } from "../colours";
+import { meanUnder, redness } from "../colours";
 
 export const WHITENESS = "teeth.whiteness";
 
@@ -13,8 +13,6 @@ const STAIN_REMOVED = 0.8;
 const BRIGHTENING = 0.36;
 /** A `PART` layer adds its colour to the picture. With so little alpha it covers nothing, and the teeth keep their detail. */
 const LEAST_ALPHA = 1e-3;
-
-const redness = (rgb: ArrayLike<number>, at = 0): number => (rgb[at] - rgb[at + 1]) / (rgb[at] + PEDESTAL);
 
 /** The `PART` layers that whiten the teeth in `picture`: one, or none. */
 export function whitening(
