@@ -18,6 +18,8 @@ import { readPixels } from "./pixels";
 await tf.setBackend("wasm");
 const { url, server } = await serve("public", 0);
 server.unref();
+// This thread also computes, so it would learn too late that an idle connection has been closed.
+server.keepAliveTimeout = 0;
 
 // A picture for the screen stays the pixels that it was made from.
 Object.assign(globalThis, {

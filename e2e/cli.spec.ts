@@ -56,17 +56,18 @@ test("serves only its own files, and says so when the port is taken", () =>
     });
   }));
 
-test("edits exactly as the editor does, from a link, a preset and --set", async ({ editor }) => {
+test("edits exactly as the editor does, from a link, a preset, --set and --look-at-camera", async ({ editor }) => {
   const preset = scratch("presets.json");
   const presets = [{ name: "Bright", differences: { "picture.exposure": 0.25, "hair_color.melanin": 1 } }];
   writeFileSync(preset, JSON.stringify({ mien: "presets", format: 1, presets }));
   await editor.set({ "pose.roll": 0.1 });
   const link = await editor.call("link");
   const options = ["--link", link, "--preset", preset, ...sets(BLOND), "--backend", await editor.call("backend")];
-  const edited = mien(["edit", fixture("cutout.png"), ...options, "--out", scratch("out")]);
+  const edited = mien(["edit", fixture("cutout.png"), ...options, "--look-at-camera", "--out", scratch("out")]);
   await editor.openPhoto(fixture("cutout.png"));
   await editor.call("applyLink", link);
   await editor.set({ ...BLOND, "picture.exposure": 0.25 });
+  await editor.call("lookAtCamera");
   expect(await edited).toMatchObject({ code: 0, stdout: expect.stringMatching(/images a second.*frames a second/) });
   expect((await edited).stderr).toContain('"hair_color.melanin" is not a parameter');
   expect(difference(await pixelsOf(scratch("out/cutout.png")), await editor.exportPixels()).max).toBe(0);

@@ -1,16 +1,18 @@
 // Measures edits on any folder of photos: `npm run measure -- FOLDER [--refine N] [--attributes DIR] [--most N]`.
 // With `--labels DIR`, it measures the dyed pixels against the marked hair. `--names FILE` lists the photos to use.
+// With `--pairs`, it measures edited expressions against real ones.
 import { readFileSync, readdirSync } from "node:fs";
 import { join, parse } from "node:path";
 import { parseArgs } from "node:util";
 import { createNodeEditor } from "../node-editor";
 import { measureEdits } from "./edits";
 import { measureHairOverlap } from "./hair-overlap";
+import { measurePairs } from "./pairs";
 import { openEach } from "./test-photo";
 
 const {
   positionals: [folder],
-  values: { refine, attributes, labels, names, most },
+  values: { refine, attributes, labels, names, pairs, most },
 } = parseArgs({
   allowPositionals: true,
   options: {
@@ -18,6 +20,7 @@ const {
     attributes: { type: "string" },
     labels: { type: "string" },
     names: { type: "string" },
+    pairs: { type: "boolean" },
     most: { type: "string", default: "1000" },
   },
 });
@@ -31,4 +34,6 @@ const photos = openEach(
   await createNodeEditor(),
   files.map((file) => join(folder, file)),
 );
-await (labels ? measureHairOverlap(photos, labels) : measureEdits(photos, { refine: Number(refine), attributes }));
+if (pairs) await measurePairs(photos);
+else if (labels) await measureHairOverlap(photos, labels);
+else await measureEdits(photos, { refine: Number(refine), attributes });

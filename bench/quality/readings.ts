@@ -4,7 +4,7 @@ import { centreOf, distance, pointOf } from "../../src/base/geometry";
 import { EYES, INNER_LIPS, LEFT_SIDE, OUTER_LIPS, RIGHT_SIDE, cornersOfOpening } from "../../src/base/landmarks";
 import { mean } from "../../src/base/maths";
 import type { Mesh } from "../../src/base/mesh";
-import { gapOf } from "../../src/edits/expression/landmarks";
+import { gapOf } from "../../src/edits/expression/openings";
 
 export interface Aligned {
   rgb: Field;

@@ -46,4 +46,4 @@ def register(images: Tensor, wanted: Tensor, trusted: Tensor, smoothing: float) 
 
 
 def as_text(values: Tensor) -> str:
-    return base64.b64encode(values.contiguous().numpy()).decode()
+    return base64.b64encode(values.numpy().tobytes()).decode()

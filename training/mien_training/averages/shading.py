@@ -78,7 +78,9 @@ def learn_shading(faces: Path, out: Path, teachers: Path) -> None:
     maps = causes.pinverse() @ photos.flatten(1)
     for _ in range(_ROUNDS):
         batches = zip(photos.split(64), causes.split(64), strict=True)
-        bent = [sample(some, register(some, (each @ maps).view_as(some), skin, _FLOW_SMOOTHING)) for some, each in batches]
+        bent = [
+            sample(some, register(some, (each @ maps).view_as(some), skin, _FLOW_SMOOTHING)) for some, each in batches
+        ]
         maps = causes.pinverse() @ torch.cat(bent).flatten(1)
 
     maps = maps[: len(SHAPES)].view(-1, *photos.shape[1:]) * skin * smoothstep(*_KEPT_FROM, places[..., 1])

@@ -26,7 +26,9 @@ _LEVELS = 200  # stored steps for the brightness of the front teeth
 
 def _smile(region: Region) -> Tensor:
     """RGB as shares of the teeth's colour, and the opening."""
-    centre = region.points[13] + np.array([0, _SHOWN_HEIGHT + (_SIZE[1] / 2 - _EDGE_ROW) / _DENSITY]) * region.frame / FRAME
+    centre = (
+        region.points[13] + np.array([0, _SHOWN_HEIGHT + (_SIZE[1] / 2 - _EDGE_ROW) / _DENSITY]) * region.frame / FRAME
+    )
     rgb, points = crop(region, centre, _DENSITY * FRAME, 0, False, _SIZE)
     opening = smoothstep(0.8, 0.97, blur(shape_mask(_SIZE, points[INNER_LIPS]), 2))
     # The lips are painted over, or their edge would be aligned and not the teeth's.
@@ -42,7 +44,11 @@ def _detail(smiles: Tensor) -> Tensor:
 
 def _average(smiles: Tensor) -> Tensor:
     weights = smiles[:, 3:].sum(0)
-    return fill((smiles[:, :3] * smiles[:, 3:]).sum(0) / (weights + 1e-6), smoothstep(*_SHOWN_SHARE, weights / len(smiles)) + 1e-5, 0.4)
+    return fill(
+        (smiles[:, :3] * smiles[:, 3:]).sum(0) / (weights + 1e-6),
+        smoothstep(*_SHOWN_SHARE, weights / len(smiles)) + 1e-5,
+        0.4,
+    )
 
 
 def _edges(teeth: Tensor) -> Tensor:
@@ -62,7 +68,9 @@ def learn_teeth(faces: Path, out: Path, teachers: Path) -> None:
         teeth = _average(moved)
         wanted = _detail((teeth + teeth.flip(2))[None] / 2)
         upper = wanted * (places[..., 1] < _EDGE_ROW + 5)
-        matches = F.conv2d((_detail(smiles).clamp(-0.25, 0.25) * smiles[:, 3])[:, None], upper[None], padding=_MOST_SHIFT)
+        matches = F.conv2d(
+            (_detail(smiles).clamp(-0.25, 0.25) * smiles[:, 3])[:, None], upper[None], padding=_MOST_SHIFT
+        )
         best, span = matches.flatten(1).argmax(1), 2 * _MOST_SHIFT + 1
         moved = sample(smiles, places + (torch.stack((best % span, best // span), 1) - _MOST_SHIFT)[:, None, None])
         for smoothing in _FLOW_SMOOTHINGS:

@@ -22,7 +22,7 @@ from .photometric import darken_skin, photograph
 
 SIZE = (192, 96)
 # Each outline starts at the outer corner, and its ninth point is the inner one. Then comes the iris's centre.
-_EYES = (
+EYES = (
     ([33, 246, 161, 160, 159, 158, 157, 173, 133, 155, 154, 153, 145, 144, 163, 7], 468),
     ([263, 466, 388, 387, 386, 385, 384, 398, 362, 382, 381, 380, 374, 373, 390, 249], 473),
 )
@@ -63,7 +63,7 @@ def _open_eyes(faces: dict[Path, Points]) -> tuple[list[_Eye], list[float]]:
     eyes, odds = [], []
     for region in read_regions(faces, _BOX):
         points, unit = region.points, region.frame / FRAME
-        for side, (outline, iris) in enumerate(_EYES):
+        for side, (outline, iris) in enumerate(EYES):
             gap = np.linalg.norm(points[outline[4]] - points[outline[12]]) / unit
             if gap < _LEAST_GAP:
                 continue
@@ -81,7 +81,7 @@ def _closed_eyes(folder: Path, teachers: Path) -> tuple[list[Region], list[float
     regions = [
         Region(region.image, region.points[[outline[12]]], region.frame)
         for region in read_regions(measure_landmarks(folder / "faces", teachers), _BOX)
-        for outline, _ in _EYES
+        for outline, _ in EYES
     ]
     for path in list_images(folder / "eyes"):
         image = Image.open(path).convert("RGB")
@@ -136,7 +136,7 @@ class Eyes:
         opening, hole = shape_mask(SIZE, outline), shape_mask(SIZE, outline, unit * random.uniform(*_RIM))
         real = photograph(darken_skin(real, blur(hole, 0.3 * unit)))
         if random.random() < _WIDE_HOLE_SHARE:  # an eye that is opened or lowered needs its lid drawn too
-            lift, grown = np.float32([0, random.uniform(*_LID_HEIGHT) * unit]), unit * random.uniform(1.5, 3)
+            lift, grown = np.array([0, random.uniform(*_LID_HEIGHT) * unit]), unit * random.uniform(1.5, 3)
             hole = shape_mask(SIZE, np.r_[outline[:1], outline[1:8] - lift, outline[8:]], grown)
         elif random.random() < _PART_HOLE_SHARE:  # a gaze that moves leaves the photo's own corners
             left, right = (x + side * radius * random.uniform(1.2, 2.8) for side in (-1, 1))

@@ -15,7 +15,7 @@ from ..device import BATCH
 from ..images import FRAME, from_pixels, list_images, read_pixels
 from ..teachers.mediapipe import Landmarks
 
-Points = NDArray[np.float32]
+Points = NDArray[np.floating]
 _SUPERSAMPLING = 3
 
 
@@ -48,7 +48,7 @@ def read_regions(faces: dict[Path, Points], box: tuple[int, int, int, int]) -> I
             scale = image.width / FRAME
             left, top, right, bottom = (round(side * scale) for side in box)
             part = image.convert("RGB").crop((left, top, right, bottom))
-            yield Region(part, points * scale - np.float32([left, top]), image.width)
+            yield Region(part, points * scale - np.array([left, top]), image.width)
 
 
 def crop(

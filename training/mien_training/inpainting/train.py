@@ -19,7 +19,7 @@ from .eyes import Eyes
 from .losses import PatchCritic, reconstruction_loss
 from .mouth import Mouths
 
-PARTS = {"mouth": Mouths, "eyes": Eyes}
+PARTS: dict[str, type[Mouths | Eyes]] = {"mouth": Mouths, "eyes": Eyes}
 Example = Callable[[], tuple[Tensor, Tensor, Tensor]]
 
 _BATCH = 4

@@ -10,7 +10,7 @@ import { edgesOf } from "../../shared/edges";
 import type { PhotoFace } from "../../shared/photo-face";
 
 /** How far the landmarks may miss, and what missing by that much costs in log colour. */
-const REACH = 2;
+const REACH = 2.5;
 const MISS_COST = 0.12;
 const SHIFTS = range(21).map((i) => REACH * (i / 10 - 1));
 /** The columns around a landmark that are looked at with it. */
@@ -45,7 +45,9 @@ export function fitLips({ closeUp }: PhotoFace, mesh: Mesh): Mesh {
   };
   // An open lip ends where its own colour does. `way` leads into the mouth.
   const edge = (curve: Curve, outline: Curve, way: number, x: number): number => {
-    const [red, green] = along(curve, x, 0.6 * (outline(x) - curve(x)));
+    // Gloss is paler than the lip.
+    const samples = [0.25, 0.5, 0.75].map((share) => along(curve, x, share * (outline(x) - curve(x))));
+    const [red, green] = maxBy(samples, ([r, g]) => r - g) ?? samples[1];
     const unlike = (shift: number): number => {
       const [r, g] = along(curve, x, shift);
       return Math.min(0.5, Math.hypot(0.5 * (r - red), 1.5 * (r - g - red + green)));

@@ -28,8 +28,8 @@ const STRETCH = 1.25;
 /** Averaging also weakens the gaps between teeth, and lets the gums' red into them. */
 const CONTRAST = 1.35;
 const HUE_SHARE = 0.7;
-/** The lower teeth are the upper ones upside down, this much as wide and as bright, and farther back. */
-const LOWER = { width: 0.66, light: 0.72, back: 2 };
+/** The lower teeth are the upper ones upside down, this much as wide and as bright, and farther back. A jaw tilts as it drops. */
+const LOWER = { width: 0.76, light: 0.72, back: 2, tilt: 0.022 };
 
 const picture = lazy(() =>
   createField(
@@ -50,11 +50,11 @@ interface Column {
 }
 
 /** `origin` is the middle of the front teeth's biting edge. `width` is that of each tooth, as a share of the picture's. */
-function rowOfTeeth([originX, originY]: Point, { across, back, scale }: HeadAxes, width = 1) {
+function rowOfTeeth([originX, originY]: Point, { across, back, scale }: HeadAxes, arc: number, width = 1) {
   const ends = [-1, 1].map((side) =>
     ARCH.map(([x, z]): Point => [
       originX + scale * (side * x * across[0] + z * back[0]),
-      originY + scale * (side * x * across[1] + z * (NOD_SHARE * back[1] - SMILE_ARC)),
+      originY + scale * (side * x * across[1] + z * (NOD_SHARE * back[1] - arc)),
     ]),
   );
   return (x: number): Column | undefined => {
@@ -81,8 +81,13 @@ export interface MouthColours {
 /** `drop` is how far the lower teeth are below the upper ones. */
 export function dentition(origin: Point, axes: HeadAxes, drop: number, colours: MouthColours) {
   const { scale, back } = axes;
-  const upper = rowOfTeeth(origin, axes);
-  const lower = rowOfTeeth([origin[0] + scale * LOWER.back * back[0], origin[1] + drop], axes, LOWER.width);
+  const upper = rowOfTeeth(origin, axes, SMILE_ARC);
+  const lower = rowOfTeeth(
+    [origin[0] + scale * LOWER.back * back[0], origin[1] + drop],
+    axes,
+    SMILE_ARC + LOWER.tilt * drop,
+    LOWER.width,
+  );
   const tongueX = origin[0] + 18 * scale * back[0];
   const tongueHeight = clamp(0.62 * drop, 0, 10);
   const shares = new Float32Array(3);
