@@ -1,4 +1,5 @@
 import type { Rect } from "./geometry";
+import { clamp } from "./maths";
 import { FRAME } from "./mesh";
 
 /** A grid of cells over part of the aligned frame. `x` and `y` are its corner; `step` is a cell's side. */
@@ -86,15 +87,35 @@ export function valueAt(field: Field, x: number, y: number, channel = 0): number
   return scratch[channel];
 }
 
+/** Along one axis: for each of `count` cells, the first of the two source cells that it lies between, and the other's share. */
+function taps(first: number, stride: number, count: number, size: number): { cells: Int32Array; shares: Float64Array } {
+  const places = Float64Array.from({ length: count }, (_, i) => clamp(first + i * stride, 0, size - 1));
+  const cells = Int32Array.from(places, (place) => Math.min(place, size - 2));
+  return { cells, shares: places.map((place, i) => place - cells[i]) };
+}
+
+/** What `sample` gives at each cell of `grid`. */
 export function resample(field: Field, grid: Grid): Field {
-  const result = createField(grid, field.channels);
-  const values = new Float32Array(field.channels);
-  eachCell(grid, (x, y, cell) => {
-    sample(field, x, y, values);
-    for (let c = 0; c < values.length; c++) result.data[cell * values.length + c] = values[c];
-  });
+  const { channels, step, data } = field;
+  const result = createField(grid, channels);
+  const across = taps((grid.x + grid.step / 2 - field.x) / step - 0.5, grid.step / step, grid.columns, field.columns);
+  const down = taps((grid.y + grid.step / 2 - field.y) / step - 0.5, grid.step / step, grid.rows, field.rows);
+  const [out, line] = [result.data, field.columns * channels];
+  for (let row = 0, to = 0; row < grid.rows; row++) {
+    const t = down.shares[row];
+    for (let column = 0; column < grid.columns; column++) {
+      const s = across.shares[column];
+      for (let c = 0, at = down.cells[row] * line + across.cells[column] * channels; c < channels; c++, at++) {
+        const upper = data[at] + (data[at + channels] - data[at]) * s;
+        out[to++] = upper + (data[at + line] + (data[at + line + channels] - data[at + line]) * s - upper) * t;
+      }
+    }
+  }
   return result;
 }
+
+/** The means of each four cells. */
+export const halved = (field: Field): Field => resample(field, gridOver(rectOf(field), 2 * field.step));
 
 /** `count` of a field's channels, from the one numbered `first`. */
 export function channelsOf(field: Field, first: number, count: number): Field {

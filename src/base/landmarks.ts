@@ -52,8 +52,12 @@ export const OVAL = [
   172, 58, 132, 93, 234, 127, 162, 21, 54, 103, 67, 109,
 ];
 
+/** The lower part of that edge, between the angles of the jaw. */
+export const JAW = OVAL.slice(OVAL.indexOf(397), OVAL.indexOf(172) + 1);
+
 export const NOSE_TIP = 4;
 export const CHIN = 152;
+export const NOSE_WINGS = [129, 358];
 
 /** Just in front of the ears. */
 export const RIGHT_SIDE = [234, 127, 93];

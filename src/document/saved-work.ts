@@ -7,6 +7,7 @@ import type { Model } from "../confignet/model";
 import { bounded, latentSchema, thetaSchema } from "../confignet/parameters";
 import { parametersOf } from "../edits/catalogue";
 import { strokeSchema } from "../edits/hair/brush";
+import { MOST_SPOTS, spotSchema } from "../edits/skin/spots";
 import { targetsSchema } from "../edits/targets";
 import { withValues } from "./values";
 import { fromNewerVersion } from "./versions";
@@ -44,6 +45,7 @@ const recordSchema = (model: Model) =>
         changed: thetaSchema,
         targets: v.optional(targetsSchema, {}),
         hairStrokes: v.optional(v.array(strokeSchema)),
+        spots: v.optional(v.pipe(v.array(spotSchema), v.maxLength(MOST_SPOTS))),
         refinement: v.optional(
           v.object({
             id: v.optional(v.string()),
@@ -140,7 +142,7 @@ export function fromRecord(model: Model, stored: unknown, files: Map<string, Blo
     selected,
     picture: {},
   };
-  for (const { index, id, origin, start, changed, targets, refinement, hairStrokes } of faces) {
+  for (const { index, id, origin, start, changed, targets, refinement, hairStrokes, spots } of faces) {
     const face: Face = {
       id,
       origin,
@@ -148,6 +150,7 @@ export function fromRecord(model: Model, stored: unknown, files: Map<string, Blo
       changed: {},
       targets: {},
       ...(hairStrokes && { hairStrokes }),
+      ...(spots && { spots }),
     };
     if (refinement)
       face.refinement = { ...refinement, id: refinement.id ?? id, data: file(refinementFileName(refinement.id ?? id)) };

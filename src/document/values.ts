@@ -81,7 +81,7 @@ export function hiddenWarnings(work: Work, ids: string[], missing: Trait[]): str
     const factor = factorOf(id);
     if (work.photo && !showsInPhoto(factor))
       return `${titleOf(factor)} changes only the generator’s picture, and does not show on a photo.`;
-    const obstacle = moduleOf(factor)?.obstacle?.(id, { theta, missing });
+    const obstacle = moduleOf(factor)?.obstacle?.(id, { start: selectedFace(work).start, theta, missing });
     return obstacle ? `${obstacle}, so some of this edit cannot show.` : [];
   });
   return uniq(reasons);

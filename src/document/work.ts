@@ -6,6 +6,7 @@ import { recoverTheta } from "../confignet/recover";
 import type { Refinement } from "../confignet/refinement";
 import { OWN_PARAMETERS } from "../edits/catalogue";
 import type { Stroke } from "../edits/hair/brush";
+import type { Spot } from "../edits/skin/spots";
 import type { Targets } from "../edits/targets";
 import type { Latent } from "../networks/plan";
 
@@ -20,6 +21,8 @@ export interface Face {
   refinement?: Refinement;
   /** Corrections to its hair's mask. They belong to this photo, so no link or preset holds them. */
   hairStrokes?: Stroke[];
+  /** Its healed spots, which belong to this photo too. */
+  spots?: Spot[];
 }
 
 export interface WorkPhoto {
@@ -107,12 +110,14 @@ export const changedOf = (work: Work): Theta => ({ ...selectedFace(work).changed
 
 export const thetaOf = (work: Work): Theta => ({ ...selectedFace(work).start, ...changedOf(work) });
 
+export const isFaceEdited = ({ changed, spots }: Face): boolean => !isEmpty(changed) || spots !== undefined;
+
 export const isEdited = ({ faces, picture }: Work): boolean =>
-  !isEmpty(picture) || faces.some((face) => face && !isEmpty(face.changed));
+  !isEmpty(picture) || faces.some((face) => face && isFaceEdited(face));
 
 export const unedited = (work: Work): Work => ({
   ...work,
-  faces: work.faces.map((face) => face && { ...face, changed: {}, targets: {} }),
+  faces: work.faces.map((face) => face && { ...face, changed: {}, targets: {}, spots: undefined }),
   picture: {},
 });
 

@@ -19,6 +19,7 @@ import { createDrawing } from "./drawing";
 import { createEditing } from "./editing";
 import { createFaces } from "./faces";
 import { createHairBrush } from "./hair-brush";
+import { createHealing } from "./healing";
 import { createOpening } from "./opening";
 import { PhotoCache } from "./photo-cache";
 import type { EditorOptions, ExportOptions } from "./public-types";
@@ -99,6 +100,7 @@ export async function createEditor(options: CoreOptions) {
     ...createFaces(core, drawing),
     ...createEditing(core),
     ...createHairBrush(core),
+    ...createHealing(core),
     ...createSampling(core, drawing),
     ...createBatch(core, drawing),
 

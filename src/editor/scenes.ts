@@ -1,19 +1,18 @@
-import { isEmpty } from "../confignet/parameters";
-import { type Face, type Work, selectedFace } from "../document/work";
+import { type Face, type Work, isFaceEdited, selectedFace } from "../document/work";
 import type { Scene, SceneFace } from "../render/scene";
 
 /** Names a face's origin with its weights. */
 export const keyOf = ({ id, refinement }: Face): string => (refinement ? `${id}/${refinement.id}` : id);
 
 export function sceneFace(face: Face): SceneFace {
-  const { origin, start, changed, refinement, hairStrokes: strokes } = face;
+  const { origin, start, changed, refinement, hairStrokes: strokes, spots } = face;
   return {
     key: keyOf(face),
     origin: refinement ? { ...origin, z: refinement.z } : origin,
     start,
     changed,
     refinement,
-    brush: { strokes },
+    brush: { strokes, spots },
   };
 }
 
@@ -21,7 +20,7 @@ export function sceneOf(work: Work, generatorView = false): Scene {
   const { photo, picture } = work;
   const selected = selectedFace(work);
   if (!photo || generatorView) return { faces: [sceneFace(selected)], picture };
-  const others = work.faces.flatMap((face) => (face && face !== selected && !isEmpty(face.changed) ? [face] : []));
+  const others = work.faces.flatMap((face) => (face && face !== selected && isFaceEdited(face) ? [face] : []));
   return { photoId: photo.id, faces: [selected, ...others].map(sceneFace), picture };
 }
 

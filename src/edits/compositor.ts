@@ -5,9 +5,8 @@ import { memoizeWeakly } from "../base/memo";
 import { transformMesh } from "../base/geometry";
 import type { Mesh } from "../base/mesh";
 import { type Theta, isEmpty } from "../confignet/parameters";
-import type { HairBrush } from "./hair/brush";
 import { type Layers, behindCovers, emptyLayers } from "./layers";
-import type { GuideFrames } from "./module";
+import type { Brushwork, GuideFrames } from "./module";
 import { MODULES } from "./modules";
 import type { PhotoFace } from "./shared/photo-face";
 
@@ -34,13 +33,14 @@ export function createCompositor(face: PhotoFace) {
         aligned.toPhoto,
       ),
 
-    layers(changed: Theta, frames: GuideFrames, brush: HairBrush = {}): Layers {
+    layers(changed: Theta, frames: GuideFrames, brush: Brushwork = {}): Layers {
       const { saturation, tint } = face.scene();
       let all: Layers = { ...emptyLayers(aligned.toPhoto), grain: aligned.grain, saturation, tint };
       let { mesh } = aligned;
       for (const edit of edits) {
-        const { parts = [], gains = [], ...single } = edit.layers(changed, frames, mesh, brush);
+        const { parts = [], gains = [], patches = [], tints = [], ...single } = edit.layers(changed, frames, mesh, brush);
         all = { ...all, ...single, parts: [...all.parts, ...parts.map(shown)], gains: [...all.gains, ...gains] };
+        all = { ...all, patches: [...all.patches, ...patches], tints: [...all.tints, ...tints] };
         mesh = edit.moveLandmarks?.(mesh, changed) ?? mesh;
       }
       return all;

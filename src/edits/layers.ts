@@ -10,11 +10,23 @@ export const POSE = { flow: 0, cover: 2, channels: 3 };
 /** `flow` leads to the place on the photo's skin; `shade` is the log gain of new folds. */
 export const SKIN = { flow: 0, shade: 2, channels: 3 };
 
+/** Red travels farthest through skin, so its shadows are warm. */
+export const SKIN_SHADOW = [0.8, 1.06, 1.2];
+
 /**
  * An eye or the mouth. `flow` leads to the photo's own eyeball or teeth, which show by `photoAlpha`. `colour` is the
  * new picture that shows by `generatedAlpha`, already multiplied by it.
  */
 export const PART = { flow: 0, photoAlpha: 2, colour: 3, generatedAlpha: 6, channels: 7 };
+
+/** New skin or hair over the photo's own geometry. `colour` is already multiplied by `alpha`. */
+export const PATCH = { colour: 0, alpha: 3, channels: 4 };
+
+/**
+ * Log gains of the skin or lips, over the photo's own geometry. `opening` is 1 where the photo shows teeth or an eyeball.
+ * There the gain reaches only a lip or lid that a part draws over them.
+ */
+export const TINT = { gain: 0, opening: 3, channels: 4 };
 
 /** Added to colours before taking logs and ratios, so that shadows' noise is not amplified. */
 export const PEDESTAL = 0.06;
@@ -30,6 +42,9 @@ export interface Layers {
   parts: Field[];
   /** Log gains of red, green and blue, over the photo's own geometry. */
   gains: Field[];
+  /** `PATCH` and `TINT` fields. Unlike the gains, they do not show inside a part's opening. */
+  patches: Field[];
+  tints: Field[];
   hair?: HairLayer;
 }
 
@@ -41,10 +56,12 @@ export const emptyLayers = (toPhoto: Similarity): Layers => ({
   tint: [1, 1, 1],
   parts: [],
   gains: [],
+  patches: [],
+  tints: [],
 });
 
-export const fieldsOf = ({ pose, skin, parts, gains, hair }: Layers): Field[] =>
-  [pose, skin, hair?.matte, hair?.texture, hair?.dye, ...parts, ...gains].filter((field) => field !== undefined);
+export const fieldsOf = ({ pose, skin, parts, gains, patches, tints, hair }: Layers): Field[] =>
+  [pose, skin, hair?.matte, hair?.texture, hair?.dye, ...parts, ...gains, ...patches, ...tints].filter((field) => field !== undefined);
 
 /** A `PART` layer that leaves what `covers` marks as it is. */
 export function behindCovers(part: Field, covers: Field): Field {

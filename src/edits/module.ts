@@ -8,6 +8,7 @@ import type { HairBrush } from "./hair/brush";
 import type { Layers } from "./layers";
 import type { Drawing, PhotoFace } from "./shared/photo-face";
 import type { Trait } from "./shared/traits";
+import type { Spot } from "./skin/spots";
 
 /** A slider's label, and its range where that is not the parameter's natural one. */
 export type SliderSpec = [label: string, low?: number, high?: number];
@@ -31,6 +32,8 @@ export interface Look {
   name: string;
   /** A swatch's colour. Looks without one are shown as thumbnails. */
   colour?: string;
+  /** It is not offered for a photo that lacks this. */
+  needs?: Trait;
   values(start: Theta): Theta;
 }
 
@@ -58,6 +61,11 @@ export interface GuideFrame {
 
 export type GuideFrames = Partial<Record<string, GuideFrame>>;
 
+/** What the user has marked on one face of a photo. */
+export interface Brushwork extends HairBrush {
+  spots?: Spot[];
+}
+
 /** One module at work on one face of a photo. It memoizes its layers, so that a drag recomputes only its own. */
 export interface PhotoEdit {
   /** The masks that it needs, to be computed while the user is idle. */
@@ -65,7 +73,7 @@ export interface PhotoEdit {
   /** Where it takes the landmarks, in the aligned frame. `mesh` must not be changed. */
   moveLandmarks?(mesh: Mesh, changed: Theta): Mesh;
   /** `frames` may be missing or behind `changed`, in a preview. `mesh` is as the modules before it left it. */
-  layers(changed: Theta, frames: GuideFrames, mesh: Mesh, brush: HairBrush): Partial<Layers>;
+  layers(changed: Theta, frames: GuideFrames, mesh: Mesh, brush: Brushwork): Partial<Layers>;
 }
 
 /** One module at work on the generator's own picture of a face, for its parameters that the generator does not read. */
@@ -93,7 +101,7 @@ export interface EditModule {
   /** Whether the painters apply it to the whole picture, after every face's layers. */
   wholePicture?: boolean;
   /** Why one of its parameters can do nothing here, as the first clause of a sentence. */
-  obstacle?(id: string, face: { theta: Theta; missing: Trait[] }): string | undefined;
+  obstacle?(id: string, face: { start: Theta; theta: Theta; missing: Trait[] }): string | undefined;
 }
 
 /** A parameter that starts at 0, may go to ±`limit`, and whose slider goes to ±`natural`. */

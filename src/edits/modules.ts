@@ -1,12 +1,15 @@
 import { backgroundModule } from "./background/module";
+import { beardModule } from "./beard/module";
 import { expressionModule } from "./expression/module";
 import { featuresModule } from "./features/module";
 import { hairModule } from "./hair/module";
 import { lidsModule } from "./lids/module";
 import { lightModule } from "./light/module";
+import { lipsModule } from "./lips/module";
 import type { EditModule } from "./module";
 import { poseModule } from "./pose/module";
 import { redrawModule } from "./redraw/module";
+import { skinModule } from "./skin/module";
 import { toneModule } from "./tone/module";
 
 /** Every edit. Layers stack, and landmarks move, in this order. */
@@ -18,6 +21,9 @@ export const MODULES: EditModule[] = [
   hairModule,
   lightModule,
   featuresModule,
+  skinModule,
+  beardModule,
+  lipsModule,
   toneModule,
   backgroundModule,
 ];

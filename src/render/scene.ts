@@ -3,7 +3,7 @@ import type { Mesh } from "../base/mesh";
 import type { Theta } from "../confignet/parameters";
 import type { Refinement } from "../confignet/refinement";
 import { type BackdropStyle, backdropStyle } from "../edits/background/backdrop";
-import type { HairBrush } from "../edits/hair/brush";
+import type { Brushwork } from "../edits/module";
 import type { SourceType } from "../image/provenance";
 import type { Latent } from "../networks/plan";
 
@@ -14,7 +14,7 @@ export interface SceneFace {
   start: Theta;
   changed: Theta;
   refinement?: Refinement;
-  brush?: HairBrush;
+  brush?: Brushwork;
 }
 
 /** Everything that decides a picture. Without a photo, it is the generator's picture of the first face. */

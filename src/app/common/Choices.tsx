@@ -13,6 +13,8 @@ export interface Choice {
   values(face: FaceState): Theta;
   /** Makes it a swatch. */
   colour?: string;
+  /** Why it is not offered. */
+  obstacle?: string;
 }
 
 interface Props {
@@ -34,7 +36,7 @@ function ChoiceButton({
 }: Pick<Props, "work" | "captions" | "absolute"> & { choice: Choice }): ReactNode {
   const { model } = useEditor();
   const { set } = useEdits();
-  const { name, colour } = choice;
+  const { name, colour, obstacle } = choice;
   const values = choice.values(faceStateOf(model, work));
   const chosen = useFace(({ theta }) =>
     Object.entries(values).every(([id, value]) => Math.abs(theta[id] - value) < AT_TARGET),
@@ -44,7 +46,8 @@ function ChoiceButton({
       className={colour ? "swatch" : "choice"}
       style={{ background: colour }}
       aria-label={name}
-      title={name}
+      title={obstacle ?? name}
+      disabled={obstacle !== undefined}
       aria-pressed={chosen}
       onClick={() => set(choice.values, { absolute })}
     >

@@ -3,10 +3,11 @@ import { unedited } from "../../document/work";
 import { SECTIONS } from "../../edits/catalogue";
 import type { FaceState } from "../../edits/face-state";
 import type { SectionSpec } from "../../edits/module";
+import { reasonFor } from "../../edits/shared/traits";
 import { lookValues } from "../../edits/targets";
 import { Choices } from "../common/Choices";
 import { Section } from "../common/Section";
-import { useRestingWork, useSession } from "../hooks";
+import { useEditor, useRestingWork, useSession } from "../hooks";
 import { ColourPicker } from "./ColourPicker";
 import { DialSlider } from "./DialSlider";
 import { LightSphere } from "./LightSphere";
@@ -14,9 +15,20 @@ import { LightSphere } from "./LightSphere";
 function Looks({ label, list }: NonNullable<SectionSpec["looks"]>): ReactNode {
   const work = useRestingWork();
   const slow = useSession((state) => state.slow);
-  const choices = list.map((look) => ({ ...look, values: (face: FaceState) => lookValues(look, face) }));
-  // A slow device draws each thumbnail once for a face, and not again after every edit.
-  return <Choices label={label} work={slow ? unedited(work) : work} choices={choices} captions />;
+  const missing = useEditor().photos.missingTraits(work);
+  const choices = list.map((look) => ({
+    ...look,
+    values: (face: FaceState) => lookValues(look, face),
+    obstacle: reasonFor(missing, look.needs ?? false),
+  }));
+  const obstacle = choices.find((choice) => choice.obstacle)?.obstacle;
+  return (
+    <>
+      {/* A slow device draws each thumbnail once for a face, and not again after every edit. */}
+      <Choices label={label} work={slow ? unedited(work) : work} choices={choices} captions />
+      {obstacle && <p className="small-print">{obstacle}, so some of these are not offered.</p>}
+    </>
+  );
 }
 
 export const SimpleControls = (): ReactNode =>

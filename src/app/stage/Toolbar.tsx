@@ -1,4 +1,5 @@
 import {
+  Bandage,
   Bot,
   Brush,
   Columns2,
@@ -21,6 +22,7 @@ export interface Modes {
   split: boolean;
   pointing: boolean;
   brushing: boolean;
+  healing: boolean;
 }
 
 interface Props {
@@ -47,14 +49,21 @@ function PhotoTools({ modes, setModes }: Pick<Props, "modes" | "setModes">): Rea
         label="Point at a missed face"
         aria-pressed={modes.pointing}
         disabled={generatorView}
-        onClick={() => setModes({ pointing: !modes.pointing, brushing: false })}
+        onClick={() => setModes({ pointing: !modes.pointing, brushing: false, healing: false })}
       />
       <IconButton
         icon={Brush}
         label="Brush the hair’s mask"
         aria-pressed={modes.brushing}
         disabled={generatorView}
-        onClick={() => setModes({ brushing: !modes.brushing, pointing: false })}
+        onClick={() => setModes({ brushing: !modes.brushing, pointing: false, healing: false })}
+      />
+      <IconButton
+        icon={Bandage}
+        label="Heal a spot"
+        aria-pressed={modes.healing}
+        disabled={generatorView}
+        onClick={() => setModes({ healing: !modes.healing, pointing: false, brushing: false })}
       />
       {removable && (
         <IconButton

@@ -8,11 +8,12 @@ import {
   useRef,
   useState,
 } from "react";
-import type { Point } from "../../base/geometry";
+import type { Point, Rect } from "../../base/geometry";
 import { clamp } from "../../base/maths";
 import { changedOf } from "../../document/work";
 import { boxOf } from "../../vision/box";
 import { useDocument, useEditor, useSession, useWork } from "../hooks";
+import { BrushMark, HairOptions, HealOptions } from "./Brushes";
 import {
   type Camera,
   type Size,
@@ -26,7 +27,6 @@ import {
   zoomed,
 } from "./camera";
 import { FaceMarks } from "./FaceMarks";
-import { BrushMark, BrushOptions } from "./HairBrush";
 import { Handles } from "./Handles";
 import { Original } from "./Original";
 import { PictureCanvas } from "./PictureCanvas";
@@ -40,6 +40,15 @@ const PAN_KEYS: Partial<Record<string, Point>> = {
   ArrowUp: [0, 60],
   ArrowDown: [0, -60],
 };
+
+/** With a brush, the arrows move it by this share of a pan; with Shift, by less. */
+const AIM_SHARE = { plain: 0.2, fine: 0.03 };
+
+/** A pan moves the picture, so the brush goes the other way. It stays within `rect`. */
+const aimed = ([x, y]: Point, [panX, panY]: Point, scale: number, rect: Rect): Point => [
+  clamp(x - panX * scale, rect.x, rect.x + rect.width),
+  clamp(y - panY * scale, rect.y, rect.y + rect.height),
+];
 
 /** The picture, with its zoom, comparison and marks. It is made anew for each photo. */
 export function Viewer(): ReactNode {
@@ -61,7 +70,7 @@ export function Viewer(): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const [stage, setStage] = useState<Size>({ width: 1, height: 1 });
   const [wanted, setWanted] = useState<Camera>();
-  const [modes, setAllModes] = useState<Modes>({ holding: false, split: false, pointing: false, brushing: false });
+  const [modes, setAllModes] = useState<Modes>({ holding: false, split: false, pointing: false, brushing: false, healing: false });
   const [divide, setDivide] = useState(0.5);
   const setModes = (change: Partial<Modes>): void => setAllModes((all) => ({ ...all, ...change }));
   const [firstMeshes] = useState(photo?.meshes ?? []);
@@ -72,8 +81,9 @@ export function Viewer(): ReactNode {
     setModes({ pointing: false });
     status.attempt(() => pointAtFace(place));
   };
-  const brush = useBrush(camera.zoom);
-  const pointer = usePointer(camera, move, modes.pointing ? point : undefined, modes.brushing ? brush : undefined);
+  const [hairBrush, healingBrush] = [useBrush(camera.zoom, "hair"), useBrush(camera.zoom, "heal")];
+  const brush = modes.brushing ? hairBrush : modes.healing ? healingBrush : undefined;
+  const pointer = usePointer(camera, move, modes.pointing ? point : undefined, brush);
 
   useEffect(() => {
     if (!modes.brushing) return;
@@ -139,13 +149,15 @@ export function Viewer(): ReactNode {
   function onKeyDown(event: KeyboardEvent): void {
     const by = PAN_KEYS[event.key];
     if (event.target !== event.currentTarget) return;
-    if (by) move((last) => panned(last, ...by));
+    const share = event.shiftKey ? AIM_SHARE.fine : AIM_SHARE.plain;
+    if (by && brush) brush.setHover(aimed(brush.hover ?? camera.centre, by, share / zoom, view.rect));
+    else if (by) move((last) => panned(last, ...by));
     if (event.key === "Enter" && modes.pointing) point(camera.centre);
-    if (event.key === "Enter" && modes.brushing) {
-      brush.begin(camera.centre);
+    if (event.key === "Enter" && brush) {
+      brush.begin(brush.hover ?? camera.centre);
       brush.finish();
     }
-    if (event.key === "Escape") setModes({ brushing: false });
+    if (event.key === "Escape") setModes({ brushing: false, healing: false });
   }
 
   const shared = { size, photoId: photo?.id };
@@ -155,9 +167,9 @@ export function Viewer(): ReactNode {
         ref={element}
         className="viewer"
         role="group"
-        aria-label="Picture. Arrow keys pan."
+        aria-label={brush ? "Picture. Arrow keys move the brush, and Enter uses it." : "Picture. Arrow keys pan."}
         tabIndex={0}
-        data-pointing={modes.pointing || modes.brushing}
+        data-pointing={modes.pointing || brush !== undefined}
         data-quiet={dragging || modes.holding || modes.split}
         onKeyDown={onKeyDown}
         {...pointer}
@@ -171,7 +183,7 @@ export function Viewer(): ReactNode {
             <Original share={modes.holding ? 1 : (view.rect.x + divide * view.rect.width) / width} {...shared} />
           )}
           {photo && photo.meshes.length > 1 && <FaceMarks meshes={photo.meshes} size={size} />}
-          {modes.brushing ? <BrushMark brush={brush} size={size} /> : <Handles zoom={zoom} {...shared} />}
+          {brush ? <BrushMark brush={brush} size={size} /> : <Handles zoom={zoom} {...shared} />}
           {modes.split && (
             <div className="divider" style={placeRect(view.rect, size)}>
               <input
@@ -192,7 +204,8 @@ export function Viewer(): ReactNode {
           </p>
         )}
       </div>
-      {modes.brushing && <BrushOptions brush={brush} />}
+      {modes.brushing && <HairOptions brush={hairBrush} />}
+      {modes.healing && <HealOptions brush={healingBrush} />}
       <Toolbar
         {...{ modes, zoom, showFace }}
         setModes={changeModes}

@@ -15,18 +15,6 @@ export const EYE_COLOURS: Look[] = [
   iris("Blue", "#4a7db3", 1.8, 2.4, 0.3),
 ];
 
-const beard = (name: string, amount: number, moustache: number, cheeks: number, stubble: number): Look => ({
-  name,
-  values: fixedValues("beard_style", { amount, moustache, cheeks, stubble }),
-});
-
-export const BEARDS: Look[] = [
-  beard("Shaved", -1, 0, 0, 0),
-  beard("Stubble", 2.2, 0, 0, 0.8),
-  beard("Moustache", 3, 3, -1, 1.5),
-  beard("Full", 4.3, 0.8, 1, 1),
-];
-
 const brows = (name: string, density: number, taper: number): Look => ({
   name,
   values: fixedValues("eyebrow_style", { density, taper }),

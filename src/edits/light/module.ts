@@ -2,7 +2,7 @@ import { memoize } from "../../base/memo";
 import { ofFactors } from "../../confignet/parameters";
 import { linkedDial } from "../dials";
 import type { EditModule, GuideFrame } from "../module";
-import { lightGain } from "./gain";
+import { lightGain, surfaceOf } from "./gain";
 
 export const lightModule: EditModule = {
   factors: {
@@ -33,8 +33,8 @@ export const lightModule: EditModule = {
     },
   ],
   guides: (_, changed) => ({ light: ofFactors(changed, "illumination") }),
-  inPhoto({ registration }) {
-    const gain = memoize(({ frame }: GuideFrame) => lightGain(registration(), frame));
-    return { masks: [registration], layers: (_, { light }) => ({ gains: light && [gain(light)] }) };
+  inPhoto(face) {
+    const gain = memoize(({ frame }: GuideFrame) => lightGain(face, frame));
+    return { masks: [face.registration, () => surfaceOf(face)], layers: (_, { light }) => ({ gains: light && [gain(light)] }) };
   },
 };

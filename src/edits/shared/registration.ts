@@ -1,4 +1,4 @@
-import { FRAME_RECT, type Field, type Grid, createField, eachCell, luma, sample } from "../../base/field";
+import { FRAME_RECT, type Field, type Grid, createField, eachCell, sample } from "../../base/field";
 import { insetIn } from "../../base/geometry";
 import { smoothstep } from "../../base/maths";
 import type { Mesh } from "../../base/mesh";
@@ -42,18 +42,14 @@ export function logRatio(
   return { ratio, person };
 }
 
+/** Below this share a gain is dropped, so that the pixel keeps its bytes. */
+export const LEAST_SHARE = 0.004;
+
 /** Scales a field of log gains, in place. */
 export function limit(field: Field, share: (x: number, y: number, cell: number) => number): Field {
   eachCell(field, (x, y, cell) => {
     const kept = share(x, y, cell);
-    for (let c = 0; c < 3; c++) field.data[3 * cell + c] *= kept < 0.004 ? 0 : kept;
+    for (let c = 0; c < 3; c++) field.data[3 * cell + c] *= kept < LEAST_SHARE ? 0 : kept;
   });
   return field;
-}
-
-/** Keeps only `share` of one cell's change of tint, in place. Returns its change of lightness. */
-export function fadeTint({ data }: Field, cell: number, share: number): number {
-  const grey = luma(data, 3 * cell);
-  for (let at = 3 * cell; at < 3 * cell + 3; at++) data[at] = grey + share * (data[at] - grey);
-  return grey;
 }

@@ -1,22 +1,23 @@
 // What a photo lacks or hides of a face. An edit leaves a cover whole, and a control that cannot act says why.
 import { type Field, eachCell, scalarField, valueAt } from "../../base/field";
 import { blur, guidedValue, guidedWeights } from "../../base/filters";
-import { boundsOf, centreOf, distance, pointsOf } from "../../base/geometry";
-import { CHEEKS, EYES, OUTER_LIPS, outlineOf } from "../../base/landmarks";
-import { clamp, mean, median, smoothstep } from "../../base/maths";
+import { boundsOf, centreOf, distance, pointOf, pointsOf } from "../../base/geometry";
+import { CHEEKS, EYES, JAW, NOSE_TIP, OUTER_LIPS, outlineOf } from "../../base/landmarks";
+import { clamp, mean, median, mix, smoothstep } from "../../base/maths";
 import { FRAME, type Mesh } from "../../base/mesh";
 import { classMask } from "../../vision/parsing";
 import { PEDESTAL } from "../layers";
 import { ellipse } from "./regions";
 import type { SceneColour } from "./scene-colour";
 
-export type Trait = "mouth" | "eyes" | "hair" | "colour";
+export type Trait = "mouth" | "eyes" | "hair" | "colour" | "jaw";
 
 const REASONS: Record<Trait, string> = {
   mouth: "The mouth is covered",
   eyes: "The eyes are covered",
   hair: "No hair was found",
   colour: "The photo is monochrome",
+  jaw: "The beard hides the jaw",
 };
 
 /** Why a parameter cannot act, given the traits that it needs. */
@@ -94,6 +95,18 @@ export function fitCovers(rgb: Field, classes: Field, covers: Field): Field {
   );
 }
 
+/** A beard that still shows this far past the jaw's landmarks, along this share of them, has an outline of its own. */
+const LONG_BEARD = { past: 12, share: 0.5 };
+
+function hidesJaw(beard: Field, mesh: Mesh): boolean {
+  const nose = pointOf(mesh, NOSE_TIP);
+  const beyond = pointsOf(mesh, JAW).map((point) => {
+    const reach = 1 + LONG_BEARD.past / distance(nose, point);
+    return valueAt(beard, mix(nose[0], point[0], reach), mix(nose[1], point[1], reach));
+  });
+  return mean(beyond) > LONG_BEARD.share;
+}
+
 export function missingTraits(classes: Field, covers: Field, mesh: Mesh, { saturation }: SceneColour): Trait[] {
   const hair = classMask(classes, "hair");
   let area = 0;
@@ -105,6 +118,7 @@ export function missingTraits(classes: Field, covers: Field, mesh: Mesh, { satur
     eyes: EYES.every((eye) => isCovered(covers, mesh, outlineOf(eye))),
     hair: area < LEAST_HAIR,
     colour: saturation < LEAST_SATURATION,
+    jaw: hidesJaw(classMask(classes, "beard"), mesh),
   };
   return (Object.keys(missing) as Trait[]).filter((trait) => missing[trait]);
 }

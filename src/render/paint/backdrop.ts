@@ -6,7 +6,7 @@ import type { Backdrop } from "../../edits/background/backdrop";
 import { type Layers, emptyLayers } from "../../edits/layers";
 import { noise } from "../../edits/shared/noise";
 import type { Pixels } from "../../image/pixels";
-import { expose } from "./expose";
+import { expose } from "../../edits/shared/expose";
 
 /** Without this much noise, a blurred background shows bands. */
 export const DITHER = 0.003;

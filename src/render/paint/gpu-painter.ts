@@ -6,14 +6,14 @@ import { type Similarity, invert } from "../../base/geometry";
 import { CUBIC } from "../../image/cubic";
 import type { Pixels } from "../../image/pixels";
 import { DYE, HAIR, TEXTURE } from "../../edits/hair/layer";
-import { type Layers, PART, PEDESTAL, POSE, SKIN } from "../../edits/layers";
+import { type Layers, PART, PATCH, PEDESTAL, POSE, SKIN, SKIN_SHADOW, TINT } from "../../edits/layers";
 import type { Backdrop } from "../../edits/background/backdrop";
 import { DITHER, motionOf } from "./backdrop";
 import backdropCode from "./backdrop.wgsl?raw";
 import { DYE_CONSTANTS } from "./dye";
 import dyeCode from "./dye.wgsl?raw";
-import { SHOULDER } from "./expose";
-import { SKIN_SHADOW, placeLayers } from "./paint";
+import { SHOULDER } from "../../edits/shared/expose";
+import { placeLayers } from "./paint";
 import paintCode from "./paint.wgsl?raw";
 import presentCode from "./present.wgsl?raw";
 import sharedCode from "./shared.wgsl?raw";
@@ -28,7 +28,7 @@ export interface GpuPixels {
 
 const [red, green, blue] = SKIN_SHADOW;
 const CONSTANTS = Object.fromEntries(
-  Object.entries({ POSE, SKIN, PART, HAIR, TEXTURE, DYE, SHADOW: { red, green, blue } }).flatMap(([layer, channels]) =>
+  Object.entries({ POSE, SKIN, PART, PATCH, TINT, HAIR, TEXTURE, DYE, SHADOW: { red, green, blue } }).flatMap(([layer, channels]) =>
     Object.entries(channels).map(([name, at]) => [`${layer}_${name}`, at]),
   ),
 );
@@ -87,13 +87,14 @@ export class GpuPainter {
 
   private paintFaces(source: GpuPixels, faces: Layers[], fromPhoto: Similarity, name: string): GpuPixels {
     return faces.reduce((picture, layers, turn) => {
-      const { toPicture, toFrame, rect, grain } = placeLayers(layers, fromPhoto, source);
+      const { toPicture, toFrame, rect, grain, patches, tints } = placeLayers(layers, fromPhoto, source);
       const { pose, skin, hair, parts, gains, saturation, tint } = layers;
       const job = [
         ...[toFrame.a, toFrame.b, toFrame.tx, toFrame.ty, toPicture.a, toPicture.b, source.width, source.height],
         ...[rect.x, rect.y, rect.width, rect.height, grain, parts.length, gains.length, saturation, ...tint, 0],
+        ...[patches.length, tints.length, 0, 0],
       ];
-      const fields = [pose, skin, hair?.matte, hair?.texture, hair?.dye, ...parts, ...gains];
+      const fields = [pose, skin, hair?.matte, hair?.texture, hair?.dye, ...parts, ...gains, ...patches, ...tints];
       return this.run(this.painting, job, fields, [picture], `${name}${turn % 2}`);
     }, source);
   }

@@ -1,5 +1,5 @@
 // The CPU's painter. paint.wgsl is its twin on the GPU, and a test holds the two together.
-import { type Field, covers, luma, rectOf, sample } from "../../base/field";
+import { type Field, covers, halved, luma, rectOf, sample } from "../../base/field";
 import {
   type Rect,
   type Similarity,
@@ -12,15 +12,20 @@ import {
   transformRect,
 } from "../../base/geometry";
 import { clamp, mix } from "../../base/maths";
-import { type Layers, PART, POSE, SKIN, fieldsOf } from "../../edits/layers";
+import { memoizeWeakly } from "../../base/memo";
+import { type Layers, PART, PATCH, POSE, SKIN, SKIN_SHADOW, TINT, fieldsOf } from "../../edits/layers";
 import { noise } from "../../edits/shared/noise";
 import { blendIn, wordsOf } from "../../image/cubic";
 import { type Pixels, cropPixels, pastePixels } from "../../image/pixels";
 import { dyeHair } from "./dye";
-import { expose } from "./expose";
+import { expose } from "../../edits/shared/expose";
 
-/** Red travels farthest through skin, so its shadows are warm. */
-export const SKIN_SHADOW = [0.8, 1.06, 1.2];
+/** A field with more cells than this to a pixel's side would alias. */
+const MOST_CELLS_A_PIXEL = 1.5;
+const halvedOnce = memoizeWeakly(halved);
+
+const atScale = (field: Field, scale: number): Field =>
+  field.step * scale * MOST_CELLS_A_PIXEL < 1 ? atScale(halvedOnce(field), scale) : field;
 
 /** How layers lie on a picture that `fromPhoto` takes the photo to. */
 export function placeLayers(layers: Layers, fromPhoto: Similarity, picture: { width: number; height: number }) {
@@ -29,7 +34,11 @@ export function placeLayers(layers: Layers, fromPhoto: Similarity, picture: { wi
   const rect: Rect = corners.length
     ? clipRect(transformRect(boundsOf(corners), toPicture), picture)
     : { x: 0, y: 0, width: 0, height: 0 };
-  return { toPicture, toFrame: invert(toPicture), rect, grain: layers.grain * Math.min(1, scaleOf(fromPhoto)) };
+  const [patches, tints] = [layers.patches, layers.tints].map((fields) =>
+    fields.map((field) => atScale(field, scaleOf(toPicture))),
+  );
+  const grain = layers.grain * Math.min(1, scaleOf(fromPhoto));
+  return { toPicture, toFrame: invert(toPicture), rect, grain, patches, tints };
 }
 
 function look(field: Field, x: number, y: number, out: Float32Array): boolean {
@@ -44,6 +53,8 @@ export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): v
     toFrame,
     rect,
     grain,
+    patches,
+    tints,
   } = placeLayers(layers, fromPhoto, picture);
   const painted = cropPixels(picture, rect);
   const { data } = painted;
@@ -85,6 +96,9 @@ export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): v
       if (changed) blendIn(source, x + a * s - b * t, y + b * s + a * t, cover, colour);
       if (hair && dyeHair(colour, hair, frameX + s, frameY + t)) changed = true;
 
+      // How far the pixel is skin or lip, and how far a part has drawn it.
+      let surface = 1,
+        redrawn = 0;
       for (let i = 0; i < parts.length; i++) {
         const part = parts[i];
         if (!look(part, frameX + u, frameY + v, cell)) continue;
@@ -104,11 +118,25 @@ export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): v
         s += (p - s) * open;
         t += (q - t) * open;
         shade *= (1 - open) * (1 - generated);
+        surface *= 1 - open;
+        redrawn += (1 - redrawn) * generated;
+      }
+
+      for (let i = 0; i < patches.length; i++) {
+        if (!look(patches[i], frameX + s, frameY + t, cell) || !cell[PATCH.alpha]) continue;
+        changed = true;
+        for (let c = 0; c < 3; c++)
+          colour[c] += surface * (cell[PATCH.colour + c] * colour[3] - colour[c] * cell[PATCH.alpha]);
       }
 
       for (let c = 0; c < 3; c++) gain[c] = shade * SKIN_SHADOW[c];
       for (const field of gains) {
         if (look(field, frameX + s, frameY + t, cell)) for (let c = 0; c < 3; c++) gain[c] += cell[c];
+      }
+      for (let i = 0; i < tints.length; i++) {
+        if (!look(tints[i], frameX + s, frameY + t, cell)) continue;
+        const share = surface * (1 - cell[TINT.opening] * (1 - redrawn));
+        for (let c = 0; c < 3; c++) gain[c] += share * cell[TINT.gain + c];
       }
       const lit = gain[0] !== 0 || gain[1] !== 0 || gain[2] !== 0;
       if (!changed && !lit) continue;

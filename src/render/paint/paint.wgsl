@@ -11,7 +11,10 @@ struct Job {
   gains: f32,
   saturation: f32,
   tint: vec4f,
-  // Pose, skin, hair, texture and dye, then the parts, then the gains. A missing field has no size.
+  patches: f32,
+  tints: f32,
+  unused: vec2f,
+  // Pose, skin, hair, texture and dye, then the parts, gains, patches and tints. A missing field has no size.
   fields: array<Field>,
 }
 
@@ -81,6 +84,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
 
   let parts = 5 + i32(job.parts);
+  var surface = 1.0;
+  var redrawn = 0.0;
   for (var i = 5; i < parts; i++) {
     let part = job.fields[i];
     if (!covers(part, head)) { continue; }
@@ -93,12 +98,28 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     colour = vec4(colour.rgb * (1 - generated) + drawn * colour.a, colour.a);
     toSource = mix(toSource, toInside, open);
     shade *= (1 - open) * (1 - generated);
+    surface *= 1 - open;
+    redrawn += (1 - redrawn) * generated;
   }
 
   let source = here + toSource;
+  let gains = parts + i32(job.gains);
+  let patches = gains + i32(job.patches);
+  for (var i = gains; i < patches; i++) {
+    let over = job.fields[i];
+    if (!covers(over, source)) { continue; }
+    let change = triple(over, source, PATCH_colour) * colour.a - colour.rgb * value(over, source, PATCH_alpha);
+    colour = vec4(colour.rgb + surface * change, colour.a);
+  }
+
   var gain = shade * vec3(SHADOW_red, SHADOW_green, SHADOW_blue);
-  for (var i = parts; i < parts + i32(job.gains); i++) {
+  for (var i = parts; i < gains; i++) {
     if (covers(job.fields[i], source)) { gain += triple(job.fields[i], source, 0); }
+  }
+  for (var i = patches; i < patches + i32(job.tints); i++) {
+    let tint = job.fields[i];
+    if (!covers(tint, source)) { continue; }
+    gain += surface * (1 - value(tint, source, TINT_opening) * (1 - redrawn)) * triple(tint, source, TINT_gain);
   }
   gain = mix(vec3(dot(gain, LUMA)), gain, job.saturation);
   let straight = saturate(colour.rgb / max(colour.a, 1e-3));
