@@ -105,6 +105,9 @@ export const withFace = (work: Work, index: number, face: Face): Work => ({
   faces: work.faces.with(index, face),
 });
 
+export const withSpots = (work: Work, spots: Spot[] | undefined): Work =>
+  selectedFace(work).spots === spots ? work : withFace(work, work.selected, { ...selectedFace(work), spots });
+
 /** The selected face's changed parameters, and the picture's. */
 export const changedOf = (work: Work): Theta => ({ ...selectedFace(work).changed, ...work.picture });
 

@@ -1,6 +1,7 @@
 import { type Theta, filterTheta } from "../confignet/parameters";
 import { faceStateOf, hiddenWarnings, leftOutWarnings, withChanges, withValues } from "../document/values";
-import { type Work, indexOfFace } from "../document/work";
+import { type Work, indexOfFace, selectedFace, withSpots } from "../document/work";
+import { isOfPicture } from "../edits/catalogue";
 import type { FaceState } from "../edits/face-state";
 import { type Changes, absoluteTargets, idsOf } from "../edits/targets";
 import type { Core } from "./core";
@@ -56,6 +57,13 @@ export function createEditing({ model, doc, session, status, photos, work: curre
     /** Returns the chosen parameters to their start. */
     reset: (isChosen: (id: string) => boolean): Promise<string[]> =>
       setValues(({ start }) => filterTheta(start, isChosen), { absolute: false }),
+
+    /** Returns the selected face to its start, with its healed spots. The picture's own parameters stay. */
+    resetFace: (): Promise<string[]> =>
+      edit((work) => {
+        const own = filterTheta(selectedFace(work).start, (id) => !isOfPicture(id));
+        return [withSpots(withValues(model, work, own, {}), undefined), []];
+      }),
 
     applyChanges: (changes: Changes): Promise<string[]> =>
       edit((work) => [withChanges(model, work, changes), idsOf(changes), leftOutWarnings(model, work, changes)]),

@@ -1,10 +1,8 @@
 import * as v from "valibot";
-import { type Work, selectedFace, withFace } from "../document/work";
+import { selectedFace, withSpots } from "../document/work";
 import { MOST_SPOTS, type Spot, isNearFace, spotSchema } from "../edits/skin/spots";
 import { alignment } from "../vision/align";
 import type { Core } from "./core";
-
-const withSpots = (work: Work, spots?: Spot[]): Work => withFace(work, work.selected, { ...selectedFace(work), spots });
 
 /** The selected face's healed spots. Each change is one undo step. */
 export const createHealing = ({ doc }: Core) => ({
@@ -19,5 +17,5 @@ export const createHealing = ({ doc }: Core) => ({
       return withSpots(work, [...spots, spot]);
     }),
 
-  clearSpots: (): void => doc.edit((work) => (selectedFace(work).spots ? withSpots(work) : work)),
+  clearSpots: (): void => doc.edit((work) => withSpots(work, undefined)),
 });

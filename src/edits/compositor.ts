@@ -38,7 +38,13 @@ export function createCompositor(face: PhotoFace) {
       let all: Layers = { ...emptyLayers(aligned.toPhoto), grain: aligned.grain, saturation, tint };
       let { mesh } = aligned;
       for (const edit of edits) {
-        const { parts = [], gains = [], patches = [], tints = [], ...single } = edit.layers(changed, frames, mesh, brush);
+        const {
+          parts = [],
+          gains = [],
+          patches = [],
+          tints = [],
+          ...single
+        } = edit.layers(changed, frames, mesh, brush);
         all = { ...all, ...single, parts: [...all.parts, ...parts.map(shown)], gains: [...all.gains, ...gains] };
         all = { ...all, patches: [...all.patches, ...patches], tints: [...all.tints, ...tints] };
         mesh = edit.moveLandmarks?.(mesh, changed) ?? mesh;

@@ -34,6 +34,7 @@ const EDITS = {
   hair: { "hair_colour.melanin": 0.5 },
   light: { "illumination.side": 3 },
   beard: { "beard_style.amount": 3, "texture.lightness": -1 },
+  lips: { "lipstick.amount": 0.8, "texture.lines": 1.5 },
   build: { "head_shape.shape1": 2 },
   style: { "hair_style.style1": 1 },
 };

@@ -22,6 +22,8 @@ const EDITS = {
   "hair-dye": { "hair_dye.red": -0.8, "hair_dye.blue": 1.6, "hair_dye.highlights": 0.5, "hair_dye.brows": 1 },
   light: { "illumination.side": 3 },
   beard: { "beard_style.amount": 3 },
+  lines: { "texture.lines": 1.5 },
+  lipstick: { "lipstick.amount": 0.8 },
   features: {
     "eye_colour.blueness": 2.5,
     "eye_colour.lightness": 2,

@@ -61,7 +61,9 @@ export const emptyLayers = (toPhoto: Similarity): Layers => ({
 });
 
 export const fieldsOf = ({ pose, skin, parts, gains, patches, tints, hair }: Layers): Field[] =>
-  [pose, skin, hair?.matte, hair?.texture, hair?.dye, ...parts, ...gains, ...patches, ...tints].filter((field) => field !== undefined);
+  [pose, skin, hair?.matte, hair?.texture, hair?.dye, ...parts, ...gains, ...patches, ...tints].filter(
+    (field) => field !== undefined,
+  );
 
 /** A `PART` layer that leaves what `covers` marks as it is. */
 export function behindCovers(part: Field, covers: Field): Field {

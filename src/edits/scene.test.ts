@@ -14,7 +14,7 @@ const photo = await readPixels(FILE);
 const { toPhoto } = (await openTestPhoto(editor, photo)).aligned;
 
 const SMILE = { ...both("mouthSmile", 1), ...both("mouthUpperUp", 0.6), "expression.jawOpen": 0.3 };
-const FEATURES = { "beard_style.amount": 4, "texture.lightness": -2, "eye_colour.blueness": 3 };
+const FEATURES = { "beard_style.amount": 4, "texture.lightness": -2, "eye_colour.blueness": 3, "lipstick.amount": 1 };
 
 test.each([
   ["grey", [1, 1, 1], 1],

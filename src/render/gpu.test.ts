@@ -76,6 +76,8 @@ const EVERY_KIND = {
   "illumination.side": 3,
   "beard_style.amount": 3,
   "texture.lightness": -1,
+  "texture.lines": -1,
+  "lipstick.amount": 0.8,
   "head_shape.shape1": 2,
   "hair_style.style1": 1,
   "picture.exposure": -0.2,

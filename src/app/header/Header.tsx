@@ -1,8 +1,6 @@
 import { Download, History, ImagePlus, Redo2, RotateCcw, Share2, Undo2 } from "lucide-react";
 import { type ReactNode, useContext, useState } from "react";
-import { isEmpty } from "../../confignet/parameters";
-import { selectedFace } from "../../document/work";
-import { isOfPicture } from "../../edits/catalogue";
+import { isFaceEdited, selectedFace } from "../../document/work";
 import { PHOTO_TYPES } from "../../image/formats";
 import { FileButton } from "../common/FileButton";
 import { IconButton } from "../common/IconButton";
@@ -19,7 +17,7 @@ export function Header({ onPhoto }: { onPhoto(file: File): void }): ReactNode {
   const waiting = useDocument(({ work }) => !work);
   const canUndo = useDocument(({ past }) => Boolean(past?.length));
   const canRedo = useDocument(({ future }) => Boolean(future?.length));
-  const edited = useDocument(({ work }) => work !== undefined && !isEmpty(selectedFace(work).changed));
+  const edited = useDocument(({ work }) => work !== undefined && isFaceEdited(selectedFace(work)));
   const OpenDialog = open && DIALOGS[open];
   return (
     <header className="header">
@@ -44,7 +42,7 @@ export function Header({ onPhoto }: { onPhoto(file: File): void }): ReactNode {
         icon={RotateCcw}
         label="Reset this face"
         disabled={!edited}
-        onClick={() => status.attempt(() => page?.editor.reset((id) => !isOfPicture(id)))}
+        onClick={() => status.attempt(() => page?.editor.resetFace())}
       />
       <button className="button" disabled={waiting} onClick={() => setOpen("share")}>
         <Share2 aria-hidden />

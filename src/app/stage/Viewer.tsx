@@ -70,7 +70,13 @@ export function Viewer(): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const [stage, setStage] = useState<Size>({ width: 1, height: 1 });
   const [wanted, setWanted] = useState<Camera>();
-  const [modes, setAllModes] = useState<Modes>({ holding: false, split: false, pointing: false, brushing: false, healing: false });
+  const [modes, setAllModes] = useState<Modes>({
+    holding: false,
+    split: false,
+    pointing: false,
+    brushing: false,
+    healing: false,
+  });
   const [divide, setDivide] = useState(0.5);
   const setModes = (change: Partial<Modes>): void => setAllModes((all) => ({ ...all, ...change }));
   const [firstMeshes] = useState(photo?.meshes ?? []);

@@ -2,7 +2,7 @@
 import { sortBy } from "es-toolkit";
 import { type Field, FRAME_RECT, gridOver, luma, resample, scalarField } from "../../base/field";
 import { weightedBlur } from "../../base/filters";
-import { clamp, mean, mix, range } from "../../base/maths";
+import { clamp, mean, mix, range, smoothstep } from "../../base/maths";
 import type { FaceClass } from "../../vision/parsing";
 import { onCheeks } from "../shared/cheeks";
 import { maskOn } from "../shared/class-masks";
@@ -19,6 +19,10 @@ const QUANTILES = { hair: [0.12, 0.5], brows: [0, 0.25] };
 const LIKE_BROWS = 0.3;
 /** Beards are redder than the hair of the head, and single hairs are darker than a mass of them. */
 const WARMER = [0.95, 0.85, 0.78];
+/** How light hair of each colour is in a photo. */
+const LIGHTNESS = { black: 0.22, brown: 0.32, fair: 0.38, white: 0.52 };
+/** Short black hair shows the scalp, so a black beard is held to this share of the cheeks' lightness. */
+const BESIDE_SKIN = 0.35;
 const DARK_BROWN = [0.16, 0.12, 0.1];
 /** How far the light on the skin is smoothed, and its limits. */
 const LIGHT = { blur: 4, least: 0.35, most: 1.25 };
@@ -39,8 +43,18 @@ function colourOf(face: PhotoFace, name: FaceClass, [from, to]: number[], least:
 export function beardColour(face: PhotoFace): number[] {
   const hair = colourOf(face, "hair", QUANTILES.hair, LEAST_HAIR);
   const brows = colourOf(face, "brows", QUANTILES.brows, 12) ?? hair ?? inScene(face.scene(), DARK_BROWN);
-  const { saturation } = face.scene();
-  return brows.map((value, c) => mix(hair?.[c] ?? value, value, LIKE_BROWS) * mix(luma(WARMER), WARMER[c], saturation));
+  const { saturation, white } = face.scene();
+  const lightness = luma(hair ?? brows) / white;
+  const pigmented = smoothstep(LIGHTNESS.white, LIGHTNESS.fair, lightness);
+  const colour = brows.map((value, c) => {
+    const warmer = mix(luma(WARMER), WARMER[c], saturation);
+    return mix(hair?.[c] ?? value, value, LIKE_BROWS * pigmented) * mix(1, warmer, pigmented);
+  });
+  const darker = Math.min(
+    1,
+    (BESIDE_SKIN * luma(onCheeks(face.aligned.rgb, face.aligned.mesh))) / (luma(colour) + 1e-3),
+  );
+  return colour.map((value) => value * mix(1, darker, smoothstep(LIGHTNESS.brown, LIGHTNESS.black, lightness)));
 }
 
 /** The skin's lightness at each place, for each unit of the cheeks'. */

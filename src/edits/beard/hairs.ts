@@ -1,9 +1,20 @@
 // Draws a beard hair by hair. Sizes are in the frame's units, which are about millimetres.
-import { type Field, type Grid, createField, eachCell, gridOver, rectOf, resample, scalarField, valueAt } from "../../base/field";
+import {
+  type Field,
+  type Grid,
+  createField,
+  eachCell,
+  gridOver,
+  luma,
+  rectOf,
+  resample,
+  scalarField,
+  valueAt,
+} from "../../base/field";
 import { blur } from "../../base/filters";
 import { clamp, mix, smoothstep } from "../../base/maths";
 import { createRandom } from "../../base/random";
-import { PATCH } from "../layers";
+import { PATCH, PEDESTAL } from "../layers";
 import { noise } from "../shared/noise";
 import { type BeardZones, inZones } from "./zones";
 
@@ -23,8 +34,8 @@ const SPREAD = { angle: 0.32, lockAngle: 0.3, curl: 0.15, shade: 0.4, lockShade:
 /** The deepest hairs are darker than the outermost by this much, in log units. */
 const DEPTH_SHADE = 0.7;
 const LOCK_SIZE = 3.5;
-/** This share of hairs catches the light, and takes this much of its colour along part of its length. */
-const GLINT = { share: 0.16, strength: 0.5 };
+/** This share of hairs glints, at this strength. A glint is white by a share that rises with the hair's lightness. */
+const GLINT = { share: 0.16, strength: 0.5, most: 0.7, perLightness: 3 };
 /** Hairs shade the skin: through their roots under it, and by their cover. The shadow is as wide as `blur`. */
 const SHADOW = { roots: 0.1, cover: 0.5, blur: 1, colour: 0.6 };
 
@@ -118,6 +129,7 @@ export function drawBeard(
   const patch = createField(grid, PATCH.channels);
   // How much hair lies over each cell of the zones.
   const depth = createField(density, 1);
+  const glare = Math.min(GLINT.most, GLINT.perLightness * (luma(colour) + PEDESTAL));
   const strand = new Float64Array(3);
   for (const { x: rootX, y: rootY, rank, size, turn, curl, shade, glint } of roots) {
     // A hair fades in, so that none pops up during a drag.
@@ -131,7 +143,8 @@ export function drawBeard(
       const along = (step + 0.5) / steps;
       const area = shown * WIDTH * stride * Math.min(1, 0.35 + 2.2 * (1 - along));
       const shine = glint * 4 * along * (1 - along);
-      for (let c = 0; c < 3; c++) strand[c] = Math.min(1, lit * mix(colour[c] * shade, mix(colour[c], white[c], 0.7), shine));
+      for (let c = 0; c < 3; c++)
+        strand[c] = Math.min(1, lit * mix(colour[c] * shade, mix(colour[c], white[c], glare), shine));
       const alpha = Math.min(1, area / grid.step ** 2);
       splat(patch, (x - grid.x) / grid.step - 0.5, (y - grid.y) / grid.step - 0.5, strand, alpha);
       const cell = Math.floor(y - depth.y) * depth.columns + Math.floor(x - depth.x);

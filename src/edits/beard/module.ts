@@ -1,11 +1,10 @@
 import { isEqual } from "es-toolkit";
 import memoizeOne from "memoize-one";
-import { scalarField } from "../../base/field";
+import { type Field, scalarField } from "../../base/field";
 import { blur } from "../../base/filters";
 import { mix, smoothstep } from "../../base/maths";
 import { lazy, memoize } from "../../base/memo";
 import { type Theta, isEmpty, ofFactors } from "../../confignet/parameters";
-import type { Frame } from "../../networks/frame";
 import { fromLogit, hairColour } from "../hair/colour";
 import type { EditModule } from "../module";
 import { boundsOfMask, detailGrid } from "../shared/detail";
@@ -43,9 +42,10 @@ export const beardModule: EditModule = {
   inPhoto(face) {
     const { start, aligned, scene, missing } = face;
     const zones = lazy(() => findZones(face));
-    const canShave = lazy(() => !missing().includes("jaw") && hasBeard(zones()) > 0);
-    const skin = memoize((frame: Frame) => shavedSkin(face, zones(), frame));
-    const shave = memoize((frame: Frame, shares: number[]) => shavePatch(skin(frame), zones(), shares));
+    const shavable = lazy(() => (missing().includes("jaw") ? 0 : hasBeard(face, zones())));
+    // Every shaved frame is the same picture, though a thumbnail draws its own.
+    let skin: Field | undefined;
+    const shave = memoize((whole: Field, shares: number[]) => shavePatch(whole, zones(), shares));
 
     const roots = lazy(() => plantRoots(zones()));
     const ownColour = lazy(() => beardColour(face));
@@ -79,11 +79,12 @@ export const beardModule: EditModule = {
         if (isEmpty(ofFactors(changed, "beard_style")) || missing().includes("mouth")) return {};
         const plan = planFor(start, changed);
         // A preview may be given the unedited frame in its place.
-        const frame = guide && !isEmpty(guide.changed) && canShave() ? guide.frame : undefined;
-        if (!frame) plan.shaved = [0, 0, 0];
+        if (guide && !isEmpty(guide.changed) && shavable()) skin ??= shavedSkin(face, zones(), shavable(), guide.frame);
+        if (!skin) plan.shaved = [0, 0, 0];
+        const shaved = skin && shaves(plan) ? [shave(skin, plan.shaved)] : [];
         const grows = plan.growth.some((growth, zone) => growth && (plan.added[zone] || plan.shaved[zone]));
         return {
-          patches: [...(frame ? [shave(frame, plan.shaved)] : []), ...(grows ? [grow(plan, colourFor(changed))] : [])],
+          patches: [...shaved, ...(grows ? [grow(plan, colourFor(changed))] : [])],
         };
       },
     };

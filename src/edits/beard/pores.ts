@@ -12,11 +12,13 @@ import type { PhotoFace } from "../shared/photo-face";
 /** Landmarks on the cheeks and the forehead. */
 const SOURCES = [50, 101, 118, 117, 123, 205, 36, 280, 330, 347, 346, 352, 425, 266, 151, 108, 337, 69, 299];
 /** In the frame's units: a tile's side, the side of the skin that it is cut from, and the coarsest detail that it keeps. */
-const SIZE = { tile: 9, source: 14, detail: 1.7 };
-/** The rougher sources have wrinkles, hairs or an edge in them. */
-const SMOOTHEST_SHARE = 0.6;
+const SIZE = { tile: 9, source: 14, detail: 2.1 };
+/** The quantiles of roughness that are used. Smoother sources are glare, and rougher ones have wrinkles or an edge. */
+const ROUGHNESS = { least: 0.15, most: 0.65 };
 /** In deviations. What stands out more, such as a mole, would be seen to repeat. */
 const MOST_CONTRAST = 3;
+/** Makes up for the two interpolations on the way to the picture. */
+const SHARPEN = 0.9;
 
 function sourcesOf(face: PhotoFace, step: number): Field[] {
   const skin = classMask(face.classes(), "skin");
@@ -25,12 +27,13 @@ function sourcesOf(face: PhotoFace, step: number): Field[] {
     .map((point) => {
       const lightness = logLightness(face.closeUp(gridOver(boundsOf([point], SIZE.source / 2 + SIZE.detail), step)));
       const smooth = blur(lightness, SIZE.detail).data;
-      const data = lightness.data.map((value, cell) => value - smooth[cell]);
+      const soft = blur(lightness, step, 1).data;
+      const data = lightness.data.map((value, cell) => value - smooth[cell] + SHARPEN * (value - soft[cell]));
       const deviation = norm(data) / Math.sqrt(data.length) + 1e-6;
       const most = MOST_CONTRAST * deviation;
       return { ...lightness, data: data.map((value) => most * Math.tanh(value / most)), deviation };
     });
-  return sortBy(found, ["deviation"]).slice(0, Math.ceil(SMOOTHEST_SHARE * found.length));
+  return sortBy(found, ["deviation"]).slice(ROUGHNESS.least * found.length, Math.ceil(ROUGHNESS.most * found.length));
 }
 
 /** Log gains with a mean of 0. */

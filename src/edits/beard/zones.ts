@@ -26,6 +26,8 @@ export interface BeardZones {
   free: Field;
   /** How surely the photo has a beard. */
   beard: Field;
+  /** How far each place is outside the face's outline. */
+  outside: Field;
 }
 
 /** The beard's upper edge on the average face: distances from its midline, and heights below the tip of its nose. */
@@ -52,6 +54,22 @@ const OVERLAP = 1.6;
 /** The most that hairs lean, in radians: outwards in the moustache, and towards the chin along the jaw. */
 const LEAN = { moustache: 0.65, jaw: 0.4 };
 
+/** A strip of hair on the jaw's outline is beard, if a blur of this width leaves less than these shares of it. */
+const STRIP = { blur: 6, thin: 0.3, thick: 0.42, outside: 6 };
+
+/** The parser takes a beard that is seen edge on for the hair of the head. */
+function beardMask(face: PhotoFace, outside: Field): Field {
+  const [beard, hair] = [maskOn(outside, face, "beard"), maskOn(outside, face, "hair")];
+  const [nearBeard, nearHair] = [blur(beard, 2 * STRIP.blur).data, blur(hair, STRIP.blur).data];
+  const noseY = pointOf(face.aligned.mesh, NOSE_TIP)[1];
+  return scalarField(outside, (_x, y, cell) => {
+    const strip = smoothstep(STRIP.thick, STRIP.thin, nearHair[cell]) * smoothstep(0.005, 0.02, nearBeard[cell]);
+    const onJaw =
+      smoothstep(noseY - 6, noseY + 4, y) * smoothstep(STRIP.outside + 2, STRIP.outside, outside.data[cell]);
+    return beard.data[cell] + hair.data[cell] * strip * onJaw;
+  });
+}
+
 export function findZones(face: PhotoFace): BeardZones {
   const { mesh, rgb } = face.aligned;
   const { template } = face.skin;
@@ -64,11 +82,17 @@ export function findZones(face: PhotoFace): BeardZones {
   const inside = nearestMarked(offFace, (cell) => offFace.data[cell] >= 1).distance;
 
   const colours = resample(rgb, grid);
-  const flesh = guidedFilter(colours, maskOn(grid, face, "skin", "beard", "lips", "mouth").data, 2, 3e-4);
+  const beard = beardMask(face, outside);
+  const bare = maskOn(grid, face, "skin", "lips", "mouth").data;
+  const flesh = guidedFilter(
+    colours,
+    bare.map((share, cell) => share + beard.data[cell]),
+    2,
+    3e-4,
+  );
   const [own, covers] = [face.head().own, face.covers()].map((field) => resample(field, grid).data);
   const clothes = maskOn(grid, face, "clothes").data;
   const over = maskOn(grid, face, "glasses").data;
-  const beard = maskOn(grid, face, "beard");
   const lips = edgesOf(mesh, OUTER_LIPS);
 
   const [[middle, nose], [, lip]] = [pointOf(template, NOSE_TIP), pointOf(template, OUTER_LIPS.lower[5])];
@@ -79,9 +103,10 @@ export function findZones(face: PhotoFace): BeardZones {
   const zones = createField(grid, 3);
   const [density, angle, shavable] = [1, 1, 1].map((channels) => createField(grid, channels));
   const uncovered = scalarField(grid, (_x, _y, cell) => {
- // A beard lies over a collar, and under all else.
- const collar = smoothstep(0.15, 0.35, clothes[cell]) * smoothstep(-4, 0, outside.data[cell] - inside.data[cell]);
- return own[cell] * smoothstep(0.5, 0, covers[cell] * (1 - collar)) * (1 - over[cell]);});
+    // A beard lies over a collar, and under all else.
+    const collar = smoothstep(0.15, 0.35, clothes[cell]) * smoothstep(-4, 0, outside.data[cell] - inside.data[cell]);
+    return own[cell] * smoothstep(0.5, 0, covers[cell] * (1 - collar)) * (1 - over[cell]);
+  });
   const free = scalarField(grid, (x, y, cell) => uncovered.data[cell] * smoothstep(1.5, 0, lips.depth(x, y)));
   eachCell(grid, (x, y, cell) => {
     const across = x + flows[2 * cell] - middle,
@@ -109,12 +134,13 @@ export function findZones(face: PhotoFace): BeardZones {
     density.data[cell] =
       onSkin *
       smoothstep(-0.45 * fade, fade, below) *
- mix(1, THIN.cheeks, cheeks) * mix(THIN.philtrum, 1, Math.max(1 - moustache, smoothstep(0, 5, out))) *
+      mix(1, THIN.cheeks, cheeks) *
+      mix(THIN.philtrum, 1, Math.max(1 - moustache, smoothstep(0, 5, out))) *
       smoothstep(reach, 0.3 * reach, away) *
       smoothstep(top, top + 10, y) *
       (1 - BARE_PATCH.share * barePatch.share(out, down));
   });
-  return { zones, density, angle, flesh: createField(grid, 1, flesh), shavable, free, beard };
+  return { zones, density, angle, flesh: createField(grid, 1, flesh), shavable, free, beard, outside };
 }
 
 /** At one cell, the mean of a number for each zone. */

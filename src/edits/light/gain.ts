@@ -1,4 +1,14 @@
-import { FRAME_RECT, type Field, createField, eachCell, gridOver, luma, resample, scalarField, valueAt } from "../../base/field";
+import {
+  FRAME_RECT,
+  type Field,
+  createField,
+  eachCell,
+  gridOver,
+  luma,
+  resample,
+  scalarField,
+  valueAt,
+} from "../../base/field";
 import { blur, weightedBlur } from "../../base/filters";
 import { insetIn } from "../../base/geometry";
 import { clamp, mix, range, smoothstep } from "../../base/maths";
@@ -31,7 +41,9 @@ function gainsFor(lightness: number, colour: Float32Array, skinColour: number[],
   if (lightness > 0) {
     const brightest = Math.max(colour[0], colour[1], colour[2]);
     const ratio = (mix(brightest, expose(brightest, lightness), HEADROOM) + PEDESTAL) / (brightest + PEDESTAL);
-    return CHANNELS.map((c) => mix(lightness, gainBetween(colour[c], (colour[c] + PEDESTAL) * ratio - PEDESTAL), onSkin));
+    return CHANNELS.map((c) =>
+      mix(lightness, gainBetween(colour[c], (colour[c] + PEDESTAL) * ratio - PEDESTAL), onSkin),
+    );
   }
   const ratio = (luma(colour) + PEDESTAL) / (luma(skinColour) + PEDESTAL);
   const share = SHADOW.share * onSkin * smoothstep(0.85, 1.15, ratio) * smoothstep(0, -SHADOW.depth, lightness);
@@ -54,7 +66,11 @@ export function lightGain(face: PhotoFace, frame: Frame): Field {
   const { ratio, person } = logRatio(registration, frame, gridOver(SURROUND, 4));
   // Its weight fades before the frame ends, or that edge would show.
   eachCell(ratio, (x, y, cell) => (person[cell] *= smoothstep(0, 28, insetIn(FRAME_RECT, x, y)) ** 2));
-  const smooth = weightedBlur(scalarField(ratio, (_x, _y, cell) => luma(ratio.data, 3 * cell)), person, 5);
+  const smooth = weightedBlur(
+    scalarField(ratio, (_x, _y, cell) => luma(ratio.data, 3 * cell)),
+    person,
+    5,
+  );
   const { reach, mesh } = registration;
   const { colours, skin } = surfaceOf(face);
   const skinColour = onCheeks(face.aligned.rgb, mesh);

@@ -35,6 +35,9 @@ export const lightModule: EditModule = {
   guides: (_, changed) => ({ light: ofFactors(changed, "illumination") }),
   inPhoto(face) {
     const gain = memoize(({ frame }: GuideFrame) => lightGain(face, frame));
-    return { masks: [face.registration, () => surfaceOf(face)], layers: (_, { light }) => ({ gains: light && [gain(light)] }) };
+    return {
+      masks: [face.registration, () => surfaceOf(face)],
+      layers: (_, { light }) => ({ gains: light && [gain(light)] }),
+    };
   },
 };

@@ -1,5 +1,6 @@
 import { channelsOf, resample, scalarField } from "../../base/field";
 import { scaling } from "../../base/geometry";
+import { clamp, mix } from "../../base/maths";
 import { lazy, memoize } from "../../base/memo";
 import { FRAME, type Mesh } from "../../base/mesh";
 import type { Parameter, Theta } from "../../confignet/parameters";
@@ -13,46 +14,48 @@ import { findLips, lipBounds } from "./mask";
 import { type LipColour, createLipTint } from "./tint";
 
 const AMOUNT = "lipstick.amount";
-const CHANNELS = ["red", "green", "blue"];
-const COLOUR_IDS = CHANNELS.map((name) => `lipstick.${name}`);
+const SHADE = "lipstick.shade";
 const [DARKNESS, REDNESS] = ["texture.lipDarkness", "texture.lipRedness"];
-const RED = [176, 34, 42];
-/** What a swatch or the picker puts on. */
+/** `lipstick.shade` runs through these from 0 to 1, so their order and number never change. */
+const PALETTE = Object.entries({
+  Brown: [126, 68, 54],
+  Nude: [184, 116, 102],
+  Coral: [218, 88, 76],
+  Red: [176, 34, 42],
+  Rose: [190, 92, 106],
+  Pink: [212, 82, 128],
+  Berry: [140, 38, 76],
+  Plum: [102, 40, 54],
+});
+const LAST = PALETTE.length - 1;
+const RED = PALETTE.findIndex(([name]) => name === "Red") / LAST;
+/** What a swatch puts on. */
 const USUAL_AMOUNT = 0.8;
 /** Lips are smooth, so their gains need fewer cells than skin does. */
 const MOST_CELLS = 4;
 
 const parameter = (name: string, mean: number): Parameter => ({
   ...{ id: `lipstick.${name}`, factor: "lipstick", name },
-  ...{ min: 0, max: 1, low: 0, high: 1, mean, spread: name === "amount" ? 0.5 : 0.08 },
+  ...{ min: 0, max: 1, low: 0, high: 1, mean, spread: 0.3 },
 });
 
-const valuesOf = ([red, green, blue]: number[], amount: number) =>
-  fixedValues("lipstick", { amount, red, green, blue });
-
-const shade = (name: string, bytes: number[], amount = USUAL_AMOUNT): Look => ({
+const swatch = (name: string, colour: string, shade: number, amount: number): Look => ({
   name: `${name} lipstick`,
-  colour: `rgb(${bytes.join(" ")})`,
-  values: valuesOf(
-    bytes.map((byte) => byte / 255),
-    amount,
-  ),
+  colour,
+  values: fixedValues("lipstick", { amount, shade }),
 });
 
 const SHADES: Look[] = [
-  { ...shade("No", RED, 0), colour: "linear-gradient(135deg, #0000 46%, #888 0 54%, #0000 0)" },
-  shade("Nude", [184, 116, 102]),
-  shade("Rose", [190, 92, 106]),
-  shade("Pink", [212, 82, 128]),
-  shade("Coral", [218, 88, 76]),
-  shade("Red", RED),
-  shade("Berry", [140, 38, 76]),
-  shade("Plum", [102, 40, 54]),
-  shade("Brown", [126, 68, 54]),
+  swatch("No", "linear-gradient(135deg, #0000 46%, #888 0 54%, #0000 0)", RED, 0),
+  ...PALETTE.map(([name, bytes], i) => swatch(name, `rgb(${bytes.join(" ")})`, i / LAST, USUAL_AMOUNT)),
 ];
 
 function lipstickOf(theta: Theta): LipColour {
-  const [red, green, blue] = COLOUR_IDS.map((id) => theta[id]);
+  const place = theta[SHADE] * LAST;
+  const first = clamp(Math.floor(place), 0, LAST - 1);
+  const [red, green, blue] = PALETTE[first][1].map(
+    (byte, c) => mix(byte, PALETTE[first + 1][1][c], place - first) / 255,
+  );
   return { red, green, blue, amount: theta[AMOUNT], darkness: 0, redness: 0 };
 }
 
@@ -62,24 +65,16 @@ export const lipsModule: EditModule = {
     lipstick: {
       title: "Lipstick",
       rank: 9.5,
-      sliders: {
-        amount: ["Lipstick amount"],
-        ...Object.fromEntries(CHANNELS.map((name) => [name, [`Lipstick ${name}`]])),
-      },
+      sliders: { amount: ["Lipstick amount"], shade: ["Lipstick shade"] },
     },
   },
-  parameters: [parameter("amount", 0), ...CHANNELS.map((name, c) => parameter(name, RED[c] / 255))],
+  parameters: [parameter("amount", 0), parameter("shade", RED)],
   sections: [
     {
       title: "Lipstick",
       rank: 5.5,
       factors: ["lipstick"],
       looks: { label: "Lipstick shades", list: SHADES },
-      picker: {
-        label: "Any lipstick colour",
-        read: (theta) => COLOUR_IDS.map((id) => theta[id]),
-        write: ({ theta }, colour) => valuesOf(colour, theta[AMOUNT] || USUAL_AMOUNT)(),
-      },
       dials: [linkedDial("Lipstick amount", [AMOUNT])],
     },
   ],

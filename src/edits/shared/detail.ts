@@ -23,5 +23,11 @@ export function boundsOfMask(mask: Field, margin = mask.step): Rect {
     [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
   });
   if (left > right) return { x: mask.x, y: mask.y, width: 0, height: 0 };
-  return boundsOf([[left, top], [right, bottom]], margin);
+  return boundsOf(
+    [
+      [left, top],
+      [right, bottom],
+    ],
+    margin,
+  );
 }

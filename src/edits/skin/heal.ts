@@ -2,7 +2,8 @@
 import { isEqual, minBy } from "es-toolkit";
 import { type Field, type Grid, createField, eachCell, gridOver, luma, sample } from "../../base/field";
 import { type Point, apply, boundsOf, invert, scaleOf } from "../../base/geometry";
-import { clamp, mean, median, range, smoothstep } from "../../base/maths";
+import { clamp, mean, median, mix, range, smoothstep } from "../../base/maths";
+import { distanceBetween } from "../../base/vectors";
 import { PATCH, PEDESTAL } from "../layers";
 import type { PhotoFace } from "../shared/photo-face";
 import { type Spot, isNearFace } from "./spots";
@@ -18,6 +19,8 @@ const SEARCH = { distances: [1.9, 2.5, 3.2], directions: 16 };
 const CELLS = { search: 6, patch: 64 };
 /** How much a blemish inside a source, and a difference of its tone, count beside a mismatch of its rim. */
 const COST = { blemish: 1.5, tone: 0.1 };
+/** A difference strays from this many times the median distance from the usual one, and from this in log units. */
+const STRAY = { medians: 3, least: 0.12 };
 
 const circle = (count: number, radius: number): Point[] =>
   range(count).map((i) => [radius * Math.cos((2 * Math.PI * i) / count), radius * Math.sin((2 * Math.PI * i) / count)]);
@@ -64,6 +67,16 @@ function findSource(around: Field, centre: Point, rim: number): Point {
   return minBy(ways, cost) ?? ways[0];
 }
 
+/** The differences of tone around the rim. Where hair or an edge crosses it, they stray, and the median stands in. */
+function rimGaps(wanted: Float32Array[], found: Float32Array[]): { gaps: number[][]; strays: number[] } {
+  const all = wanted.map((colour, i) => range(3).map((c) => colour[c] - found[i][c]));
+  const usual = range(3).map((c) => median(all.map((gap) => gap[c])));
+  const distances = all.map((gap) => distanceBetween(gap, usual));
+  const limit = Math.max(STRAY.least, STRAY.medians * median(distances));
+  const strays = distances.map((distance) => smoothstep(limit, 2 * limit, distance));
+  return { gaps: all.map((gap, i) => gap.map((value, c) => mix(value, usual[c], strays[i]))), strays };
+}
+
 function healSpot(face: PhotoFace, earlier: Field[], spot: Spot): Field {
   const scale = scaleOf(face.aligned.toPhoto);
   const centre = apply(invert(face.aligned.toPhoto), spot.centre);
@@ -80,27 +93,26 @@ function healSpot(face: PhotoFace, earlier: Field[], spot: Spot): Field {
   );
   const edge = circle(RIM_POINTS, rim);
   const [wanted, found] = [coloursAt(target, centre, edge), coloursAt(source, [centre[0] + dx, centre[1] + dy], edge)];
-  // A median along the rim, so that a hair which crosses it does not bleed inwards.
-  const gaps = edge.map((_, i) =>
-    range(3).map((c) =>
-      median(range(5).map((k) => (i + k + RIM_POINTS - 2) % RIM_POINTS).map((j) => wanted[j][c] - found[j][c])),
-    ),
-  );
+  const { gaps, strays } = rimGaps(wanted, found);
 
   const patch = createField(grid, PATCH.channels);
   const tone = new Float64Array(3);
   eachCell(grid, (x, y, cell) => {
     const [u, v] = [x - centre[0], y - centre[1]];
-    const alpha = smoothstep(rim, radius, Math.hypot(u, v));
-    if (!alpha) return;
+    const away = Math.hypot(u, v);
+    if (away >= rim) return;
     // On a disc, weights of one over the squared distance give the harmonic interpolation.
-    let total = 0;
+    let total = 0,
+      stray = 0;
     tone.fill(0);
     for (let i = 0; i < RIM_POINTS; i++) {
       const weight = 1 / ((u - edge[i][0]) ** 2 + (v - edge[i][1]) ** 2);
       total += weight;
+      stray += weight * strays[i];
       for (let c = 0; c < 3; c++) tone[c] += weight * gaps[i][c];
     }
+    // It stops short of what crosses the rim.
+    const alpha = smoothstep(rim, radius, away + ((rim - radius) * stray) / total);
     const at = cell * PATCH.channels;
     for (let c = 0; c < 3; c++)
       patch.data[at + PATCH.colour + c] =

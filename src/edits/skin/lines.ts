@@ -114,7 +114,8 @@ export function findLines(face: PhotoFace): Field {
 export function linesTint(lines: Field, depth: number): Field {
   const tint = createField(lines, TINT.channels);
   eachCell(lines, (_x, _y, cell) => {
-    for (let c = 0; c < 3; c++) tint.data[cell * TINT.channels + TINT.gain + c] = depth * SKIN_SHADOW[c] * lines.data[cell];
+    for (let c = 0; c < 3; c++)
+      tint.data[cell * TINT.channels + TINT.gain + c] = depth * SKIN_SHADOW[c] * lines.data[cell];
   });
   return tint;
 }

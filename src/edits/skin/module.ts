@@ -33,9 +33,7 @@ export const skinModule: EditModule = {
   },
   // Any farther, and skin turns yellow-green, grey or orange.
   reach: () => ({ "texture.warmth": 0.7, "texture.rosiness": 0.65 }),
-  sections: [
-    { title: "Skin", rank: 8.2, factors: ["texture"], closed: true, dials: [linkedDial("Lines", [LINES])] },
-  ],
+  sections: [{ title: "Skin", rank: 8.2, factors: ["texture"], closed: true, dials: [linkedDial("Lines", [LINES])] }],
   guides: (_, changed) => ({ skin: pick(changed, COLOUR_IDS) }),
   obstacle: (id, { missing }) =>
     reasonFor(missing, id.startsWith("texture.lip") && "mouth", /(warmth|rosiness|Redness)$/.test(id) && "colour"),

@@ -28,8 +28,8 @@ export interface GpuPixels {
 
 const [red, green, blue] = SKIN_SHADOW;
 const CONSTANTS = Object.fromEntries(
-  Object.entries({ POSE, SKIN, PART, PATCH, TINT, HAIR, TEXTURE, DYE, SHADOW: { red, green, blue } }).flatMap(([layer, channels]) =>
-    Object.entries(channels).map(([name, at]) => [`${layer}_${name}`, at]),
+  Object.entries({ POSE, SKIN, PART, PATCH, TINT, HAIR, TEXTURE, DYE, SHADOW: { red, green, blue } }).flatMap(
+    ([layer, channels]) => Object.entries(channels).map(([name, at]) => [`${layer}_${name}`, at]),
   ),
 );
 
