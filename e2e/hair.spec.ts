@@ -40,6 +40,7 @@ test("hair takes the picker's colour, and the brushes' work survives a reload", 
   expect(await healed()).toEqual([false, true]);
   await moveTo(125, 150);
   for (const key of ["ArrowRight", "Enter"]) await page.locator(".viewer").press(key);
+  expect(await healed()).toEqual([true, true]);
 
   await editor.reload();
   expect(await healed()).toEqual([true, true]);

@@ -17,6 +17,8 @@ const SIZE = { tile: 9, source: 14, detail: 2.1 };
 const ROUGHNESS = { least: 0.15, most: 0.65 };
 /** In deviations. What stands out more, such as a mole, would be seen to repeat. */
 const MOST_CONTRAST = 3;
+/** The most deviation that is kept, in log units. Rougher texture, repeated, looks mottled. */
+const ROUGHEST = 0.04;
 /** Makes up for the two interpolations on the way to the picture. */
 const SHARPEN = 0.9;
 
@@ -31,7 +33,11 @@ function sourcesOf(face: PhotoFace, step: number): Field[] {
       const data = lightness.data.map((value, cell) => value - smooth[cell] + SHARPEN * (value - soft[cell]));
       const deviation = norm(data) / Math.sqrt(data.length) + 1e-6;
       const most = MOST_CONTRAST * deviation;
-      return { ...lightness, data: data.map((value) => most * Math.tanh(value / most)), deviation };
+      return {
+        ...lightness,
+        data: data.map((value) => Math.min(1, ROUGHEST / deviation) * most * Math.tanh(value / most)),
+        deviation,
+      };
     });
   return sortBy(found, ["deviation"]).slice(ROUGHNESS.least * found.length, Math.ceil(ROUGHNESS.most * found.length));
 }

@@ -5,6 +5,7 @@ import { type Rect, boundsOf, pointsOf } from "../../base/geometry";
 import { INNER_LIPS, OUTER_LIPS, outlineOf } from "../../base/landmarks";
 import { clamp, mix, smoothstep } from "../../base/maths";
 import type { Mesh } from "../../base/mesh";
+import { dot } from "../../base/vectors";
 import { PEDESTAL } from "../layers";
 import { edgesOf } from "../shared/edges";
 import { openingShare } from "../shared/regions";
@@ -22,8 +23,15 @@ export interface Lips {
 const EDGE = { outwards: 0.3, band: 2.4, window: 4, epsilon: 2e-4 };
 /** Teeth have this share of the lips' redness, or less; lips have at least the other. */
 const REDNESS = { teeth: 0.45, lips: 0.75, least: 0.08 };
+/**
+ * Lips that are this much redder than the skin, in log units, wear lipstick already, and any of it that is missed would
+ * show. Their colour alone then decides, within `band` of the outer edge and `inwards` of the inner one.
+ */
+const WORN = { from: 0.3, to: 0.45, band: 4.5, inwards: 2.5 };
+/** A bare lower lip that is this much redder than the skin reaches as far as its redness does. */
+const DISTINCT = { from: 0.06, to: 0.13 };
 
-export const lipBounds = (mesh: Mesh): Rect => boundsOf(pointsOf(mesh, outlineOf(OUTER_LIPS)), 6);
+export const lipBounds = (mesh: Mesh): Rect => boundsOf(pointsOf(mesh, outlineOf(OUTER_LIPS)), 7);
 
 const rednessAt = ({ data }: Field, cell: number): number =>
   Math.log((data[3 * cell] + PEDESTAL) / (data[3 * cell + 1] + PEDESTAL));
@@ -40,28 +48,42 @@ export function findLips(rgb: Field, mesh: Mesh): Lips {
     (x, y, cell) => 1e-3 + offTeeth[cell] * mix(0.2, 1, smoothstep(0, EDGE.band, Math.abs(outer.depth(x, y)))),
   ).data;
   const weights = guidedWeights(coarse, rough, EDGE.window, EDGE.epsilon, certainty);
-  const lipRedness = weightedBlur(
-    scalarField(grid, (_x, _y, cell) => rednessAt(coarse, cell)),
-    rough.map((share, cell) => share * offTeeth[cell]),
-    5,
+  const redness = scalarField(grid, (_x, _y, cell) => rednessAt(coarse, cell));
+  const onSkin = scalarField(grid, (x, y) => smoothstep(-EDGE.band, -WORN.band, outer.depth(x, y))).data;
+  const onLips = rough.map((share, cell) => share * offTeeth[cell]);
+  const [ofSkin, ofLips] = [onSkin, onLips].map((mask) => resample(weightedBlur(redness, mask, 5), rgb).data);
+  const [skinMean, lipMean] = [onSkin, onLips].map(
+    (mask) => dot(mask, redness.data) / mask.reduce((a, b) => a + b, 1e-6),
   );
-  const [local, usual] = [new Float32Array(4), new Float32Array(1)];
+  const worn = smoothstep(WORN.from, WORN.to, lipMean - skinMean);
+  const distinct = smoothstep(DISTINCT.from, DISTINCT.to, lipMean - skinMean);
+  const likeLips = (cell: number): number =>
+    (rednessAt(rgb, cell) - ofSkin[cell]) / Math.max(ofLips[cell] - ofSkin[cell], DISTINCT.to);
+
+  const local = new Float32Array(4);
   const outline = scalarField(rgb, (x, y, cell) => {
     const depth = outer.depth(x, y) + EDGE.outwards;
-    if (Math.abs(depth) > EDGE.band) return Number(depth > 0);
+    if (Math.abs(depth) > WORN.band) return Number(depth > 0);
     sample(weights, x, y, local);
     // Where lips and skin have one colour, the fit says nothing, and the landmarks decide.
     const fitted = clamp(guidedValue(local, 0, rgb.data, 3 * cell), 0, 1) - 0.5;
-    return smoothstep(-0.6, 0.6, 1.1 * fitted + (1.2 * depth) / EDGE.band);
+    const byColour = smoothstep(0.05, 0.5, likeLips(cell)) * smoothstep(-WORN.band, -EDGE.band, depth);
+    const byFit = smoothstep(-0.6, 0.6, 1.1 * fitted + (1.2 * depth) / EDGE.band);
+    const widened =
+      Number(y > inner.bottom(x)) *
+      distinct *
+      smoothstep(0.35, 0.8, likeLips(cell)) *
+      smoothstep(-EDGE.band, -1, depth);
+    return mix(Math.max(byFit, widened), Math.max(byColour, smoothstep(1, EDGE.band, depth)), worn);
   });
   const opening = scalarField(rgb, (x, y, cell) => {
     const depth = inner.depth(x, y);
     if (depth < -EDGE.band) return 0;
-    sample(lipRedness, x, y, usual);
-    const pale = smoothstep(REDNESS.lips, REDNESS.teeth, rednessAt(rgb, cell) / usual[0]);
+    const pale = smoothstep(REDNESS.lips, REDNESS.teeth, rednessAt(rgb, cell) / (ofLips[cell] + 1e-6));
     const middle = (inner.top(x) + inner.bottom(x)) / 2;
-    const teeth = usual[0] > REDNESS.least ? pale * smoothstep(-EDGE.band, -0.5, depth) : open(x, y);
-    return Math.max(teeth * open(x, middle), open(x, y) * smoothstep(-0.3, 1, depth));
+    const teeth = ofLips[cell] > REDNESS.least ? pale * smoothstep(-EDGE.band, -0.5, depth) : open(x, y);
+    const inside = smoothstep(-0.3, 1, depth - worn * WORN.inwards * smoothstep(0.95, 1.2, likeLips(cell)));
+    return Math.max(teeth * open(x, middle), open(x, y) * inside);
   });
   return { rgb, outline, opening };
 }

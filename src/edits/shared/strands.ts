@@ -1,4 +1,4 @@
-// Drawn hairs, for where the photo has none to show: a new beard, or black hair that is lightened.
+// Drawn hairs, for where the photo has none to show: black hair that is lightened.
 import { type Field, type Grid, createField, eachCell } from "../../base/field";
 import { blur } from "../../base/filters";
 import { clamp } from "../../base/maths";
