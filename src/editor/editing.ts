@@ -1,7 +1,8 @@
 import { type Theta, filterTheta } from "../confignet/parameters";
 import { gazeAtCamera } from "../document/gaze";
 import { faceStateOf, hiddenWarnings, leftOutWarnings, withChanges, withValues } from "../document/values";
-import { type Work, indexOfFace } from "../document/work";
+import { type Work, indexOfFace, selectedFace, withSpots } from "../document/work";
+import { isOfPicture } from "../edits/catalogue";
 import type { FaceState } from "../edits/face-state";
 import { type Changes, absoluteTargets, idsOf } from "../edits/targets";
 import type { Core } from "./core";
@@ -57,6 +58,13 @@ export function createEditing({ model, doc, session, status, photos, work: curre
     /** Returns the chosen parameters to their start. */
     reset: (isChosen: (id: string) => boolean): Promise<string[]> =>
       setValues(({ start }) => filterTheta(start, isChosen), { absolute: false }),
+
+    /** Returns the selected face to its start, with its healed spots. The picture's own parameters stay. */
+    resetFace: (): Promise<string[]> =>
+      edit((work) => {
+        const own = filterTheta(selectedFace(work).start, (id) => !isOfPicture(id));
+        return [withSpots(withValues(model, work, own, {}), undefined), []];
+      }),
 
     lookAtCamera: (): Promise<string[]> =>
       edit((work) => {

@@ -5,11 +5,10 @@ import { memoizeWeakly } from "../base/memo";
 import { transformMesh } from "../base/geometry";
 import type { Mesh } from "../base/mesh";
 import { type Theta, isEmpty } from "../confignet/parameters";
-import type { HairBrush } from "./hair/brush";
+import type { Inpainted, Inpainting } from "./inpainting";
 import { type Layers, behindCovers, emptyLayers } from "./layers";
-import type { GuideFrames } from "./module";
+import type { Brushwork, GuideFrames } from "./module";
 import { MODULES } from "./modules";
-import type { DrawnPatches, Patch } from "./patch";
 import type { PhotoFace } from "./shared/photo-face";
 
 /** The frames that an edit needs. Each has the other modules' edits left out, so that none disturbs another. */
@@ -24,7 +23,7 @@ export function createCompositor(face: PhotoFace) {
   const shown = memoizeWeakly((part: Field) => behindCovers(part, face.covers()));
   // A drag of another control must not sketch these again.
   const previews = new Map<string, { changed: Theta; parts: Field[] }>();
-  function preview({ name, changed, sketch }: Patch): Field[] {
+  function preview({ name, changed, sketch }: Inpainting): Field[] {
     const last = previews.get(name);
     if (last && isEqual(last.changed, changed)) return last.parts;
     const { picture, parts } = sketch(true);
@@ -45,18 +44,25 @@ export function createCompositor(face: PhotoFace) {
         aligned.toPhoto,
       ),
 
-    patches: (changed: Theta): Patch[] => edits.flatMap((edit) => edit.patches?.(changed) ?? []),
+    inpaintings: (changed: Theta): Inpainting[] => edits.flatMap((edit) => edit.inpaintings?.(changed) ?? []),
 
-    /** A patch that is not in `drawn` shows as its sketch. */
-    layers(changed: Theta, frames: GuideFrames, brush: HairBrush = {}, drawn: DrawnPatches = {}): Layers {
+    /** An inpainting that is not in `drawn` shows as its sketch. */
+    layers(changed: Theta, frames: GuideFrames, brush: Brushwork = {}, drawn: Inpainted = {}): Layers {
       const { saturation, tint } = face.scene();
       let all: Layers = { ...emptyLayers(aligned.toPhoto), grain: aligned.grain, saturation, tint };
       let { mesh } = aligned;
       for (const edit of edits) {
-        const patches = edit.patches?.(changed).flatMap((patch) => drawn[patch.name] ?? preview(patch)) ?? [];
-        all.parts.push(...patches.map(shown));
-        const { parts = [], gains = [], ...single } = edit.layers(changed, frames, mesh, brush);
+        const inpainted = edit.inpaintings?.(changed).flatMap((each) => drawn[each.name] ?? preview(each)) ?? [];
+        all.parts.push(...inpainted.map(shown));
+        const {
+          parts = [],
+          gains = [],
+          patches = [],
+          tints = [],
+          ...single
+        } = edit.layers(changed, frames, mesh, brush);
         all = { ...all, ...single, parts: [...all.parts, ...parts.map(shown)], gains: [...all.gains, ...gains] };
+        all = { ...all, patches: [...all.patches, ...patches], tints: [...all.tints, ...tints] };
         mesh = edit.moveLandmarks?.(mesh, changed) ?? mesh;
       }
       return all;

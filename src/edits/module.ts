@@ -5,10 +5,11 @@ import type { Frame } from "../networks/frame";
 import type { Dial } from "./dials";
 import type { FaceState } from "./face-state";
 import type { HairBrush } from "./hair/brush";
+import type { Inpainting } from "./inpainting";
 import type { Layers } from "./layers";
-import type { Patch } from "./patch";
 import type { Drawing, PhotoFace } from "./shared/photo-face";
 import type { Trait } from "./shared/traits";
+import type { Spot } from "./skin/spots";
 
 /** A slider's label, and its range where that is not the parameter's natural one. */
 export type SliderSpec = [label: string, low?: number, high?: number];
@@ -32,6 +33,8 @@ export interface Look {
   name: string;
   /** A swatch's colour. Looks without one are shown as thumbnails. */
   colour?: string;
+  /** It is not offered for a photo that lacks this. */
+  needs?: Trait;
   values(start: Theta): Theta;
 }
 
@@ -61,6 +64,11 @@ export interface GuideFrame {
 
 export type GuideFrames = Partial<Record<string, GuideFrame>>;
 
+/** What the user has marked on one face of a photo. */
+export interface Brushwork extends HairBrush {
+  spots?: Spot[];
+}
+
 /** One module at work on one face of a photo. It memoizes its layers, so that a drag recomputes only its own. */
 export interface PhotoEdit {
   /** The masks that it needs, to be computed while the user is idle. */
@@ -68,9 +76,9 @@ export interface PhotoEdit {
   /** Where it takes the landmarks, in the aligned frame. `mesh` must not be changed. */
   moveLandmarks?(mesh: Mesh, changed: Theta): Mesh;
   /** `frames` may be missing or behind `changed`, in a preview. `mesh` is as the modules before it left it. */
-  layers(changed: Theta, frames: GuideFrames, mesh: Mesh, brush: HairBrush): Partial<Layers>;
-  /** What a network is to redraw. Their parts lie under those of `layers`. */
-  patches?(changed: Theta): Patch[];
+  layers(changed: Theta, frames: GuideFrames, mesh: Mesh, brush: Brushwork): Partial<Layers>;
+  /** What a network is to redraw. These parts lie under those of `layers`. */
+  inpaintings?(changed: Theta): Inpainting[];
 }
 
 /** One module at work on the generator's own picture of a face, for its parameters that the generator does not read. */
@@ -98,7 +106,7 @@ export interface EditModule {
   /** Whether the painters apply it to the whole picture, after every face's layers. */
   wholePicture?: boolean;
   /** Why one of its parameters can do nothing here, as the first clause of a sentence. */
-  obstacle?(id: string, face: { theta: Theta; missing: Trait[] }): string | undefined;
+  obstacle?(id: string, face: { start: Theta; theta: Theta; missing: Trait[] }): string | undefined;
 }
 
 /** A parameter that starts at 0, may go to ±`limit`, and whose slider goes to ±`natural`. */

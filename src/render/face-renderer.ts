@@ -12,19 +12,19 @@ import { type Compositor, guidesFor } from "../edits/compositor";
 import { type Layers, emptyLayers } from "../edits/layers";
 import type { GeneratedEdit, GuideFrame, GuideFrames } from "../edits/module";
 import { MODULES } from "../edits/modules";
-import type { DrawnPatches, Patch } from "../edits/patch";
+import type { Inpainted, Inpainting } from "../edits/inpainting";
 import type { SkinMesh } from "../edits/shared/skin-mesh";
 import type { Latent } from "../networks/plan";
 import type { GeneratorRunner } from "./backend/runner";
 import { FrameCache } from "./frame-cache";
 import { eyeSwapLayer, previewLayer, rollLayer, rolling } from "./generated-layers";
-import { PatchCache } from "./patch-cache";
+import { InpaintingCache } from "./inpainting-cache";
 import type { SceneFace } from "./scene";
 
 /** What the networks have drawn of one face. */
 export interface Drawn {
   frames: GuideFrames;
-  patches: DrawnPatches;
+  inpainted: Inpainted;
 }
 
 /** One face: the frames that its edits need, and the layers that they make. */
@@ -33,7 +33,7 @@ export class FaceRenderer {
   compositor?: Compositor;
   private base?: GuideFrame;
   private readonly caches = new Map<string, FrameCache>();
-  private readonly patchCache = new PatchCache(async (name, ...input) =>
+  private readonly inpaintingCache = new InpaintingCache(async (name, ...input) =>
     (await this.runner.networks.load(name)).run(...input),
   );
   private readonly edits: GeneratedEdit[];
@@ -77,7 +77,7 @@ export class FaceRenderer {
   /** All that the true picture needs. It becomes what previews start from, unless `skipCache` is set. */
   async draw(changed: Theta, inPhoto: boolean, skipCache = false): Promise<Drawn> {
     const frames = await this.drawFrames(changed, inPhoto, skipCache);
-    return { frames, patches: await this.patchCache.draw(this.patches(changed, inPhoto), skipCache) };
+    return { frames, inpainted: await this.inpaintingCache.draw(this.inpaintings(changed, inPhoto), skipCache) };
   }
 
   async drawFrames(changed: Theta, inPhoto: boolean, skipCache = false): Promise<GuideFrames> {
@@ -103,11 +103,11 @@ export class FaceRenderer {
         this.known(purpose, wanted) ?? this.cacheFor(purpose).guess(wanted),
       ]),
     );
-    return { frames, patches: this.patchCache.known(this.patches(changed, inPhoto)) };
+    return { frames, inpainted: this.inpaintingCache.known(this.inpaintings(changed, inPhoto)) };
   }
 
-  hasPatches(changed: Theta, inPhoto: boolean): boolean {
-    return this.patchCache.hasAll(this.patches(changed, inPhoto));
+  isInpainted(changed: Theta, inPhoto: boolean): boolean {
+    return this.inpaintingCache.hasAll(this.inpaintings(changed, inPhoto));
   }
 
   hasFrames(changed: Theta, inPhoto: boolean): boolean {
@@ -145,8 +145,8 @@ export class FaceRenderer {
     );
   }
 
-  private patches(changed: Theta, inPhoto: boolean): Patch[] {
-    return (inPhoto && this.compositor?.patches(changed)) || [];
+  private inpaintings(changed: Theta, inPhoto: boolean): Inpainting[] {
+    return (inPhoto && this.compositor?.inpaintings(changed)) || [];
   }
 
   private known(purpose: string, wanted: Theta): GuideFrame | undefined {

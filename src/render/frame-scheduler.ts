@@ -43,7 +43,7 @@ export class FrameScheduler {
     if (!needsPreviews) return settled;
     settled.catch(() => undefined);
     const { scene, dragging } = request;
-    if (dragging || !this.renderer.hasFrames(scene) || !this.renderer.hasPatches(scene)) await this.preview();
+    if (dragging || !this.renderer.hasFrames(scene) || !this.renderer.isInpainted(scene)) await this.preview();
   }
 
   /** Resolves once the page has the true picture of the newest scene. */
@@ -68,9 +68,9 @@ export class FrameScheduler {
     }
   }
 
-  /** Patches are sketched on the processor, which no GPU makes fast enough for a drag. */
+  /** Sketches are made on the processor, which no GPU makes fast enough for a drag. */
   private needsPreviews({ scene, dragging }: FrameRequest): boolean {
-    return !this.renderer.runner.isFast || (dragging && !this.renderer.hasPatches(scene));
+    return !this.renderer.runner.isFast || (dragging && !this.renderer.isInpainted(scene));
   }
 
   private async preview(): Promise<void> {

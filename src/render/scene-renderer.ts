@@ -122,8 +122,8 @@ export class SceneRenderer {
     return faces.every((face) => this.faceRenderer(face).hasFrames(face.changed, photoId !== undefined));
   }
 
-  hasPatches({ faces, photoId }: Scene): boolean {
-    return faces.every((face) => this.faceRenderer(face).hasPatches(face.changed, photoId !== undefined));
+  isInpainted({ faces, photoId }: Scene): boolean {
+    return faces.every((face) => this.faceRenderer(face).isInpainted(face.changed, photoId !== undefined));
   }
 
   /** Without a view, the whole picture at full size. */
@@ -156,7 +156,7 @@ export class SceneRenderer {
       : { pixels: pyramid.full, fromPhoto: IDENTITY, rect: whole };
     const layers = faces.flatMap(
       (face, i) =>
-        this.faceRenderer(face).compositor?.layers(face.changed, drawn[i].frames, face.brush, drawn[i].patches) ?? [],
+        this.faceRenderer(face).compositor?.layers(face.changed, drawn[i].frames, face.brush, drawn[i].inpainted) ?? [],
     );
     // Left to right, so that the picture does not depend on which face is selected.
     return { crop, colorSpace, layers: wanted(layers).sort((a, b) => a.toPhoto.tx - b.toPhoto.tx) };

@@ -6,7 +6,7 @@ import type { Rect } from "../../base/geometry";
 import type { Mesh } from "../../base/mesh";
 import type { ModelSource } from "../../confignet/files";
 import { loadModel } from "../../confignet/model";
-import { INPAINTERS } from "../../edits/patch";
+import { INPAINTERS } from "../../edits/inpainting";
 import type { Trait } from "../../edits/shared/traits";
 import type { encodePhoto } from "../../image/encode";
 import type { AnimationFormat, ExportType } from "../../image/formats";

@@ -19,16 +19,16 @@ export interface Expression {
   skin?: Field;
 }
 
-/** How much a patch is sharpened, to make up for the painters' bilinear sampling of it. */
+/** How much a redrawing is sharpened, to make up for the painters' bilinear sampling of it. */
 const SHARPENING = 0.3;
 /** A photo with less saturation counts as monochrome. */
 const LEAST_SATURATION = 0.1;
 
-/** The `SKIN` layer on a patch's grid. */
+/** The `SKIN` layer on a sketch's grid. */
 export const skinOn = ({ skin }: Expression, grid: Grid): Field =>
   skin ? resample(skin, grid) : createField(grid, SKIN.channels);
 
-/** The photo as `skin`, on a patch's grid, moves and shades it. */
+/** The photo as `skin`, on a sketch's grid, moves and shades it. */
 export function movedSkin({ face }: Expression, skin: Field): Field {
   const picture = face.closeUp(skin, skin);
   const { data } = picture;
@@ -43,7 +43,7 @@ export function movedSkin({ face }: Expression, skin: Field): Field {
 export function showPicture(part: Field, { face }: Expression, picture: Field, hole: Float32Array, share = 1): Field {
   const { saturation, tint } = face.scene();
   const pixel = 1 / scaleOf(face.aligned.toPhoto);
-  // A patch that is finer than the photo is softened instead, or it would alias.
+  // A redrawing that is finer than the photo is softened instead, or it would alias.
   const softness = mix(-SHARPENING, 1, smoothstep(1, 2.2, pixel / picture.step));
   const soft = blur(picture, Math.max(picture.step, pixel) / 2, 1).data;
   const colour = new Float32Array(3);

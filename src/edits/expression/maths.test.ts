@@ -4,7 +4,7 @@ import { readModel } from "../../../bench/node";
 import { FRAME_RECT, gridOver, rectOf, scalarField } from "../../base/field";
 import { EYES, INNER_LIPS, NOSE_BASE } from "../../base/landmarks";
 import { smoothstep } from "../../base/maths";
-import { patchGrid } from "../patch";
+import { sketchGrid } from "../inpainting";
 import { createSkinMesh } from "../shared/skin-mesh";
 import { fitIris } from "./eyes/iris";
 import { moveLandmarks } from "./landmarks";
@@ -13,7 +13,7 @@ import { gapsOf } from "./openings";
 const check = (property, numRuns = 60) => fc.assert(property, { seed: 14, numRuns });
 const between = (min, max) => fc.double({ min, max, noNaN: true });
 
-test("a patch's grid holds its rectangle, suits the networks, and lies on one lattice", () =>
+test("a sketch's grid holds its rectangle, suits the networks, and lies on one lattice", () =>
   check(
     fc.property(
       between(40, 150),
@@ -22,7 +22,7 @@ test("a patch's grid holds its rectangle, suits the networks, and lies on one la
       between(5, 50),
       between(2, 6),
       (x, y, width, height, density) => {
-        const grid = patchGrid({ x, y, width, height }, 1 / density);
+        const grid = sketchGrid({ x, y, width, height }, 1 / density);
         const rect = rectOf(grid);
         expect([grid.columns % 32, grid.rows % 32]).toEqual([0, 0]);
         for (const slack of [

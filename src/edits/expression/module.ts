@@ -9,7 +9,7 @@ import { frameField } from "../../networks/frame";
 import { linkedDial } from "../dials";
 import type { Layers } from "../layers";
 import { type EditModule, type GeneratedEdit, type PhotoEdit, symmetricParameter } from "../module";
-import type { Patch } from "../patch";
+import type { Inpainting } from "../inpainting";
 import { edgesOf } from "../shared/edges";
 import type { PhotoFace } from "../shared/photo-face";
 import { NEUTRAL_SCENE } from "../shared/scene-colour";
@@ -52,7 +52,7 @@ function inPhoto(face: PhotoFace): PhotoEdit {
     return { skin: skinLayer(face, theta, from(), landmarks(shape)), gains: creases()(theta) };
   });
 
-  function patches(changed: Theta): Patch[] {
+  function inpaintings(changed: Theta): Inpainting[] {
     const shape = shapeOf(changed);
     const expression = (): Expression => ({
       face,
@@ -62,7 +62,7 @@ function inPhoto(face: PhotoFace): PhotoEdit {
       skin: layers(shape).skin,
     });
     const moves = (points: number[]): boolean => !isEmpty(shape) && mostMotion(from(), landmarks(shape), points) > 0;
-    const found = EYES.flatMap((eye, i): Patch[] =>
+    const found = EYES.flatMap((eye, i): Inpainting[] =>
       moves([...outlineOf(eye), ...eye.iris])
         ? [
             {
@@ -90,7 +90,7 @@ function inPhoto(face: PhotoFace): PhotoEdit {
       return mesh.map((value, at) => value + after[at] - before[at]);
     },
     layers: (changed) => (isEmpty(shapeOf(changed)) ? {} : layers(shapeOf(changed))),
-    patches,
+    inpaintings,
   };
 }
 

@@ -6,7 +6,7 @@ import { type Eye, cornersOfOpening, outlineOf } from "../../../base/landmarks";
 import { mix, smoothstep } from "../../../base/maths";
 import type { Mesh } from "../../../base/mesh";
 import { PART } from "../../layers";
-import { type Sketch, patchGrid, patchStep } from "../../patch";
+import { type Sketch, sketchGrid, sketchStep } from "../../inpainting";
 import { along, edgesOf } from "../../shared/edges";
 import { skinColour } from "../colours";
 import { type Expression, movedSkin, showPicture, skinOn } from "../expression";
@@ -33,9 +33,9 @@ const BESIDE_IRIS = 2.5;
 
 /** Of one size wherever the eye is, so that a GPU compiles one network for both. */
 function eyeGrid({ face, from }: Expression, eye: Eye, preview: boolean): Grid {
-  const step = patchStep(scaleOf(face.aligned.toPhoto), MOST_DENSITY, preview);
+  const step = sketchStep(scaleOf(face.aligned.toPhoto), MOST_DENSITY, preview);
   const [x, y] = centreOf(from, cornersOfOpening(eye));
-  const grid = patchGrid({ ...WINDOW, x: 0, y: 0 }, step);
+  const grid = sketchGrid({ ...WINDOW, x: 0, y: 0 }, step);
   return { ...grid, x: x - (grid.columns * step) / 2, y: y + WINDOW.y - (grid.rows * step - WINDOW.height) / 2 };
 }
 

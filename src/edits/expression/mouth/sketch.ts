@@ -4,7 +4,7 @@ import { boundsOf, pointsOf, scaleOf } from "../../../base/geometry";
 import { INNER_LIPS, outlineOf } from "../../../base/landmarks";
 import { mix, smoothstep } from "../../../base/maths";
 import { PART, SKIN } from "../../layers";
-import { type Sketch, patchGrid, patchStep } from "../../patch";
+import { type Sketch, sketchGrid, sketchStep } from "../../inpainting";
 import { edgesOf } from "../../shared/edges";
 import { type Expression, movedSkin, showPicture, skinOn } from "../expression";
 import { gapOf, mostMotion } from "../openings";
@@ -59,8 +59,8 @@ function movedLips(expression: Expression, grid: Grid, moved: number): { picture
 export function sketchMouth(expression: Expression, mouth: Mouth, preview: boolean): Sketch {
   const { face, theta, from, to } = expression;
   const [outline, lips] = [outlineOf(INNER_LIPS), edgesOf(to, INNER_LIPS)];
-  const step = patchStep(scaleOf(face.aligned.toPhoto), MOST_DENSITY, preview);
-  const grid = patchGrid(boundsOf(pointsOf(to, outline), CONTEXT), step);
+  const step = sketchStep(scaleOf(face.aligned.toPhoto), MOST_DENSITY, preview);
+  const grid = sketchGrid(boundsOf(pointsOf(to, outline), CONTEXT), step);
   const moved = smoothstep(0, FULL_MOTION, mostMotion(from, to, outline));
   const { picture, changed: hole } = movedLips(expression, grid, moved);
   const strays = moved && mouth.ownTeeth ? removeStrayTeeth(picture, to, mouth.colours.teeth) : undefined;

@@ -1,4 +1,4 @@
-// A patch is a small part of a face that a network redraws from a sketch, at the photo's resolution.
+// An inpainting is a small part of a face that a network redraws from a sketch, at the photo's resolution.
 import { type Field, type Grid, createField } from "../base/field";
 import { blur } from "../base/filters";
 import type { Rect } from "../base/geometry";
@@ -20,7 +20,7 @@ export interface Sketch {
   parts(picture: Field): Field[];
 }
 
-export interface Patch {
+export interface Inpainting {
   name: string;
   /** All the changes that it depends on. */
   changed: Theta;
@@ -28,8 +28,8 @@ export interface Patch {
   sketch(preview: boolean): Sketch;
 }
 
-/** The finished `PART` layers of each patch, by its name. */
-export type DrawnPatches = Partial<Record<string, Field[]>>;
+/** The finished `PART` layers of each inpainting, by its name. */
+export type Inpainted = Partial<Record<string, Field[]>>;
 
 /** Cells for each frame unit: of a preview, and the least at which the networks were trained. */
 const PREVIEW_DENSITY = 1.5;
@@ -39,11 +39,11 @@ const STRIDE = 16;
 const SIDE_MULTIPLE = 32;
 
 /** `zoom` is the photo's pixels for each frame unit, and `most` the most that the network was trained at. */
-export const patchStep = (zoom: number, most: number, preview: boolean): number =>
+export const sketchStep = (zoom: number, most: number, preview: boolean): number =>
   1 / (preview ? PREVIEW_DENSITY : clamp(zoom, LEAST_DENSITY, most));
 
 /** It lies on one lattice wherever `rect` is, so the network draws what stays still the same way each time. */
-export function patchGrid({ x, y, width, height }: Rect, step: number): Grid {
+export function sketchGrid({ x, y, width, height }: Rect, step: number): Grid {
   const [left, top] = [x, y].map((side) => STRIDE * step * Math.floor(side / step / STRIDE));
   const [columns, rows] = [x + width - left, y + height - top].map(
     (side) => SIDE_MULTIPLE * Math.ceil(side / step / SIDE_MULTIPLE),
@@ -51,8 +51,8 @@ export function patchGrid({ x, y, width, height }: Rect, step: number): Grid {
   return { x: left, y: top, step, columns, rows };
 }
 
-export async function drawPatch(patch: Patch, run: RunInpainter): Promise<Field[]> {
-  const { picture, hole, network, parts } = patch.sketch(false);
+export async function inpaint(inpainting: Inpainting, run: RunInpainter): Promise<Field[]> {
+  const { picture, hole, network, parts } = inpainting.sketch(false);
   if (!network) return parts(picture);
   const { columns, rows } = picture;
   const soft = network.blur ? blur(picture, network.blur) : picture;
