@@ -7,9 +7,9 @@ import { FRAME, type Mesh } from "../../src/base/mesh";
 import { dot } from "../../src/base/vectors";
 import { gazeAtCamera } from "../../src/document/gaze";
 import { calibrated } from "../../src/edits/expression/calibration";
-import { skinColour } from "../../src/edits/expression/colours";
 import { offsetFromLens } from "../../src/edits/expression/eyes/gaze";
 import { EXPRESSIONS } from "../../src/edits/expression/looks";
+import { onCheeks } from "../../src/edits/shared/cheeks";
 import { closeUp } from "../../src/edits/shared/close-up";
 import { edgesOf } from "../../src/edits/shared/edges";
 import type { Pixels } from "../../src/image/pixels";
@@ -71,7 +71,7 @@ export async function measurePairs(photos: AsyncIterable<NamedPhoto>): Promise<v
     if (name.endsWith("neutral")) {
       const smiled = await withLook(opened, "Beaming");
       straight = { identity: identityOf(pixels), smiled: identityOf(smiled), detail: teethDetail(opened, smiled) };
-      rows.push({ skin: luma(skinColour(rgb, mesh)), results: {} });
+      rows.push({ skin: luma(onCheeks(rgb, mesh)), results: {} });
     }
     const results = rows.at(-1)?.results;
     if (!straight || !results) continue;

@@ -77,7 +77,7 @@ describe("links", () => {
   });
 
   test("hold any edit in under 1,000 characters, or 900 with the parameters of 0.1.0, and give it back", () => {
-    const isNew = (id) => /^(hair_dye|lipstick|backdrop)\./.test(id);
+    const isNew = (id) => /^(hair_dye|lipstick|teeth|backdrop)\./.test(id);
     const everything = Object.fromEntries(parameters.map(({ id }) => [id, 0.123]));
     const property = fc.property(anyDifferences, fc.boolean(), (differences, personal) => {
       const fragment = writeLink(model, { origin: face.origin, personal, changes: { differences, targets: {} } });

@@ -11,7 +11,7 @@ export const POSE = { flow: 0, cover: 2, channels: 3 };
 export const SKIN = { flow: 0, shade: 2, channels: 3 };
 
 /** Red travels farthest through skin, so its shadows are warm. */
-export const SKIN_SHADOW = [0.8, 1.06, 1.2];
+export const SKIN_SHADOW = [0.72, 1.09, 1.28];
 
 /**
  * An eye or the mouth. `flow` leads to the photo's own eyeball or teeth, which show by `photoAlpha`. `colour` is the

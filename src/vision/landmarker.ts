@@ -28,7 +28,7 @@ const HEADS = {
 export function findLandmarks(network: Network, photo: Pyramid, { centre, side, angle }: FaceBox): Landmarks {
   const toPhoto = squareAt(centre, side * MARGIN, angle, INPUT);
   const outputs = ["output_mesh_identity", "conv_faceflag", ...Object.keys(HEADS)];
-  const [coarse, [presence], ...heads] = run(network, photo.sample(toPhoto, INPUT, "reflect"), outputs);
+  const [coarse, [presence], ...heads] = run(network, photo.sample(toPhoto, INPUT, "blank"), outputs);
   const mesh = new Float32Array(3 * MESH_POINTS);
   mesh.set(coarse);
   Object.values(HEADS).forEach((points, head) =>

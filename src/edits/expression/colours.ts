@@ -1,8 +1,5 @@
-import { type Field, eachCell, luma, valueAt } from "../../base/field";
-import { pointsOf } from "../../base/geometry";
-import { CHEEKS } from "../../base/landmarks";
-import { median, range, sum } from "../../base/maths";
-import type { Mesh } from "../../base/mesh";
+import { type Field, eachCell, luma } from "../../base/field";
+import { sum } from "../../base/maths";
 import { PEDESTAL } from "../layers";
 
 export const redness = (rgb: ArrayLike<number>, at = 0): number => (rgb[at] - rgb[at + 1]) / (rgb[at] + PEDESTAL);
@@ -18,9 +15,6 @@ export function meanUnder(rgb: Field, weightAt: (x: number, y: number, at: numbe
   });
   return sums.map((value) => value / total);
 }
-
-export const skinColour = (rgb: Field, mesh: Mesh, points = CHEEKS): number[] =>
-  range(3).map((c) => median(pointsOf(mesh, points).map(([x, y]) => valueAt(rgb, x, y, c))));
 
 /** A linear model of a log colour's luma, red less green, and blue less green: a weight for each cause, then a constant. */
 type ColourModel = Record<"lightness" | "red" | "blue", number[]>;

@@ -1,155 +1,130 @@
 // The person's own creases, which deepen as the muscle under them pulls and fade as it lets go.
-import { type Field, createField, eachCell, gridOver, luma, resample, sample, valueAt } from "../../base/field";
+import { type Field, createField, gridOver, scalarField, valueAt } from "../../base/field";
 import { weightedBlur } from "../../base/filters";
-import { type Point, centreOf, pointOf } from "../../base/geometry";
-import { EYES, OUTER_LIPS, cornersOfOpening, outlineOf } from "../../base/landmarks";
+import { centreOf, pointOf, pointsOf } from "../../base/geometry";
+import { EYES, NOSE_WINGS, OUTER_LIPS, cornersOfOpening } from "../../base/landmarks";
 import { clamp, mix, smoothstep } from "../../base/maths";
 import { lazy } from "../../base/memo";
 import type { Mesh } from "../../base/mesh";
 import type { Theta } from "../../confignet/parameters";
-import { classMask } from "../../vision/parsing";
-import { PEDESTAL } from "../layers";
+import { SKIN_SHADOW } from "../layers";
+import { alongLines } from "../shared/along-lines";
+import { maskOn } from "../shared/class-masks";
+import { logLightness } from "../shared/detail";
 import { edgesOf } from "../shared/edges";
 import type { PhotoFace } from "../shared/photo-face";
 import { type Region, ellipse } from "../shared/regions";
 
 const STEP = 0.5;
-/** Colours are averaged this far each way along a crease, which leaves out pores, moles and stubble. */
-const ALONG = [-3, -2, -1, 0, 1, 2, 3];
-/** The width of a crease, and of the fold of skin around it. */
-const CREASE_WIDTH = 1.6;
-const FOLD_WIDTH = 7;
-/** The most that a crease darkens or lightens the skin, as a log gain. What differs more is something else. */
-const DEEPEST = { crease: 0.16, fold: 0.7 };
-/** A crease is redder than the skin around it, but so is a blush, so only this much of a hue is put down to it. */
-const HUE_SHARE = 0.5;
-/** The nose's wings and base, which the folds of a smile start beside. */
-const NOSE = { wings: [129, 358], radius: 9.5 };
+/** The width of a crease and of the fold of skin around it, the length that tells it from a pore, and their depths. */
+const CREASE = { width: 1.5, length: 3, deepest: 0.4 };
+const FOLD = { width: 7, deepest: 0.45 };
+/** A deep crease deepens no more than one of this log depth does. */
+const MOST_DEEPENED = 0.14;
+/** The share of a fold that goes with its crease. The rest is the face's own shape. */
+const FOLD_SHARE = 0.74;
+/** Half the height of the nose's tip, and how far its shadow reaches beside its wings. */
+const NOSE = { height: 14, beside: 5 };
 
 interface Zone {
   /** What pulls on it. */
-  id: string;
+  shape: string;
   region: Region;
-  /** Its creases circle this point. */
-  focus: Point;
-  /** For each unit of `id`: how much deeper its creases get, and the share of its folds that goes. */
+  /** For each unit of that: how much deeper its creases get, and the share of them that goes. */
   deepening: number;
   fading: number;
 }
 
+/** From the nose's wing around the mouth's corner, without the upper lip. `outwards` is the sign of x on that side. */
+function smileRegion(mesh: Mesh, side: number, outwards: number): Region {
+  const [[cornerX, cornerY], [wingX, wingY]] = pointsOf(mesh, [cornersOfOpening(OUTER_LIPS)[side], NOSE_WINGS[side]]);
+  const { bounds, share } = ellipse([cornerX + 3 * outwards, cornerY - 2], 26, 42, 0.62);
+  const innerEdge = (y: number): number => mix(wingX, cornerX, smoothstep(wingY - 4, cornerY + 4, y));
+  return {
+    bounds,
+    share: (x, y) => share(x, y) * smoothstep(y > cornerY ? -16 : -9, -1, outwards * (x - innerEdge(y))),
+  };
+}
+
 function zonesOf(mesh: Mesh): Zone[] {
-  const [mouthX, mouthY] = centreOf(mesh, outlineOf(OUTER_LIPS));
   const [browX, browY] = centreOf(
     mesh,
     EYES.flatMap(({ brow }) => brow),
   );
-  const FAR = 400;
+  const sided = EYES.flatMap(({ side, lower }, i): Zone[] => {
+    const [[eyeX, eyeY], outwards] = [centreOf(mesh, lower), 2 * i - 1];
+    return [
+      { shape: `mouthSmile${side}`, region: smileRegion(mesh, i, outwards), deepening: 1.2, fading: 1.15 },
+      {
+        shape: `eyeSquint${side}`,
+        region: ellipse([eyeX + 5 * outwards, eyeY + 5], 24, 11, 0.5),
+        deepening: 3,
+        fading: 1.2,
+      },
+      {
+        shape: `browDown${side}`,
+        region: ellipse([browX + 4 * outwards, browY], 9, 16, 0.4),
+        deepening: 1.8,
+        fading: 0.7,
+      },
+    ];
+  });
   return [
-    ...EYES.flatMap((eye, i): Zone[] => {
-      const [cornerX, cornerY] = pointOf(mesh, cornersOfOpening(OUTER_LIPS)[i]);
-      const [eyeX, eyeY] = centreOf(mesh, eye.lower);
-      const outwards = 2 * i - 1;
-      return [
-        {
-          id: `mouthSmile${eye.side}`,
-          region: ellipse([cornerX + 2 * outwards, cornerY - 2], 27, 42, 0.62),
-          focus: [mouthX, mouthY + 2],
-          deepening: 1.1,
-          fading: 1.05,
-        },
-        {
-          id: `eyeSquint${eye.side}`,
-          region: ellipse([eyeX + 5 * outwards, eyeY + 5], 24, 11, 0.5),
-          focus: [eyeX, eyeY - 45],
-          deepening: 3,
-          fading: 1.2,
-        },
-        {
-          id: `browDown${eye.side}`,
-          region: ellipse([browX + 4 * outwards, browY], 9, 16, 0.4),
-          focus: [browX + FAR, browY],
-          deepening: 1.8,
-          fading: 0.7,
-        },
-      ];
-    }),
-    {
-      id: "browInnerUp",
-      region: ellipse([browX, browY - 23], 48, 18, 0.5),
-      focus: [browX, browY + FAR],
-      deepening: 2.2,
-      fading: 0.8,
-    },
+    ...sided,
+    { shape: "browInnerUp", region: ellipse([browX, browY - 23], 48, 18, 0.5), deepening: 2.2, fading: 0.8 },
   ];
 }
 
-/** Log colour that the zone's creases add, and that its whole folds add. */
-function measureZone(face: PhotoFace, mesh: Mesh, { region, focus }: Zone): { creases: Field; folds: Field } {
+/** The log gains by which a region's creases, and the folds around them, shade it. */
+function measureRegion(face: PhotoFace, mesh: Mesh, region: Region): Record<"creases" | "folds", Field> {
   const grid = gridOver(region.bounds, STEP);
-  const logs = face.closeUp(grid);
-  logs.data.forEach((value, at) => (logs.data[at] = Math.log(value + PEDESTAL)));
-  const others = resample(
-    classMask(face.classes(), "brows", "glasses", "hair", "background", "cover", "headwear", "clothes"),
-    grid,
-  ).data;
+  const bare = maskOn(grid, face, "skin").data;
   const openings = [OUTER_LIPS, ...EYES].map((opening) => edgesOf(mesh, opening));
-  const [[rightX, rightY], [leftX, leftY]] = NOSE.wings.map((point) => pointOf(mesh, point));
-  const nose = ellipse(
-    [(rightX + leftX) / 2, (rightY + leftY) / 2 - 1],
-    (leftX - rightX) / 2 + 4,
-    NOSE.radius + 4,
-    0.8,
-  );
-  const { fromFace } = face.head();
-  const skin = new Float32Array(others.length);
-  eachCell(grid, (x, y, cell) => {
+  const [[rightX], [leftX]] = NOSE_WINGS.map((point) => pointOf(mesh, point));
+  const nose = ellipse(centreOf(mesh, NOSE_WINGS), (leftX - rightX) / 2 + NOSE.beside, NOSE.height, 0.75);
+  const { distance } = face.head().fromFace;
+  const skin = scalarField(grid, (x, y, cell) => {
     const clear = Math.min(...openings.map(({ depth }) => -depth(x, y)));
-    skin[cell] =
-      smoothstep(0.5, 0.15, others[cell]) *
+    return (
+      smoothstep(0.5, 0.85, bare[cell]) *
       smoothstep(0.5, 2.5, clear) *
       (1 - nose.share(x, y)) *
-      smoothstep(1, 0, valueAt(fromFace.distance, x, y));
-  });
+      smoothstep(1, 0, valueAt(distance, x, y))
+    );
+  }).data;
 
-  const [combed, colour] = [createField(grid, 3), new Float32Array(3)];
-  const weights = createField(grid, 1, skin);
-  eachCell(grid, (x, y, cell) => {
-    const radius = Math.hypot(x - focus[0], y - focus[1]) + 1e-3;
-    const [dx, dy] = [(focus[1] - y) / radius, (x - focus[0]) / radius];
-    let total = 1e-6;
-    for (const along of skin[cell] ? ALONG : []) {
-      const weight = valueAt(weights, x + along * dx, y + along * dy) * (4 - Math.abs(along));
-      sample(logs, x + along * dx, y + along * dy, colour);
-      for (let c = 0; c < 3; c++) combed.data[3 * cell + c] += weight * colour[c];
-      total += weight;
-    }
-    for (let c = 0; c < 3; c++) combed.data[3 * cell + c] /= total;
-  });
-  const departure = (width: number, darkest: number, lightest: number): Field => {
-    const smooth = weightedBlur(combed, skin, width);
-    eachCell(grid, (x, y, cell) => {
-      const share = skin[cell] * region.share(x, y);
-      const grey = luma(combed.data, 3 * cell) - luma(smooth.data, 3 * cell);
-      for (let at = 3 * cell; at < 3 * cell + 3; at++)
-        smooth.data[at] = share * clamp(mix(grey, combed.data[at] - smooth.data[at], HUE_SHARE), -darkest, lightest);
-    });
-    return smooth;
-  };
+  const lightness = logLightness(face.closeUp(grid));
+  const [soft, smooth] = [CREASE.width, FOLD.width].map((width) => weightedBlur(lightness, skin, width).data);
+  const band = (finer: Float32Array, coarser: Float32Array, deepest: number): Field =>
+    scalarField(
+      grid,
+      (x, y, cell) => skin[cell] * region.share(x, y) * clamp(finer[cell] - coarser[cell], -deepest, deepest),
+    );
   return {
-    creases: departure(CREASE_WIDTH, DEEPEST.crease, DEEPEST.crease / 4),
-    folds: departure(FOLD_WIDTH, DEEPEST.fold, DEEPEST.fold / 2),
+    creases: alongLines(band(lightness.data, soft, CREASE.deepest), CREASE.length),
+    folds: band(soft, smooth, FOLD.deepest),
   };
 }
 
 /** Returns what gives the `gains` for an edited θ. */
 export function createCreases(face: PhotoFace, mesh: Mesh): (theta: Theta) => Field[] {
-  const zones = zonesOf(mesh).map((zone) => ({ ...zone, measured: lazy(() => measureZone(face, mesh, zone)) }));
+  const zones = zonesOf(mesh).map((zone) => ({
+    ...zone,
+    measured: lazy(() => measureRegion(face, mesh, zone.region)),
+  }));
   return (theta) =>
-    zones.flatMap(({ id, deepening, fading, measured }) => {
-      const change = theta[`expression.${id}`] - face.start[`expression.${id}`];
+    zones.flatMap(({ shape, deepening, fading, measured }) => {
+      const change = theta[`expression.${shape}`] - face.start[`expression.${shape}`];
       if (!change) return [];
-      const [field, weight] =
-        change > 0 ? [measured().creases, deepening * change] : [measured().folds, Math.max(-0.9, fading * change)];
-      return [{ ...field, data: field.data.map((value) => weight * value) }];
+      const { creases, folds } = measured();
+      const gains = createField(creases, 3);
+      creases.data.forEach((crease, cell) => {
+        const gain =
+          change > 0
+            ? deepening * change * clamp(crease, -MOST_DEEPENED, MOST_DEEPENED / 4)
+            : Math.max(-1, fading * change) * (crease + FOLD_SHARE * folds.data[cell]);
+        for (let c = 0; c < 3; c++) gains.data[3 * cell + c] = gain * SKIN_SHADOW[c];
+      });
+      return [gains];
     });
 }

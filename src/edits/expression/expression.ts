@@ -15,12 +15,16 @@ export interface Expression {
   /** The landmarks before and after. */
   from: Mesh;
   to: Mesh;
+  /** From 0 to 1: how sharply the face is focused. */
+  sharpness: number;
   /** The `SKIN` layer, if the skin moves. */
   skin?: Field;
 }
 
 /** How much a redrawing is sharpened, to make up for the painters' bilinear sampling of it. */
 const SHARPENING = 0.3;
+/** The blur of a face that is wholly out of focus, in frame units. */
+const DEFOCUS = 0.7;
 /** A photo with less saturation counts as monochrome. */
 const LEAST_SATURATION = 0.1;
 
@@ -40,12 +44,12 @@ export function movedSkin({ face }: Expression, skin: Field): Field {
 }
 
 /** Sets a `PART` layer's new pixels: `picture` where `hole` is, at `share` of its strength. */
-export function showPicture(part: Field, { face }: Expression, picture: Field, hole: Float32Array, share = 1): Field {
+export function showPicture(part: Field, { face, sharpness }: Expression, picture: Field, hole: Float32Array, share = 1): Field {
   const { saturation, tint } = face.scene();
   const pixel = 1 / scaleOf(face.aligned.toPhoto);
-  // A redrawing that is finer than the photo is softened instead, or it would alias.
-  const softness = mix(-SHARPENING, 1, smoothstep(1, 2.2, pixel / picture.step));
-  const soft = blur(picture, Math.max(picture.step, pixel) / 2, 1).data;
+  // A redrawing that is finer than the photo or sharper, is softened instead.
+  const softness = mix(-SHARPENING, 1, Math.max(1 - sharpness, smoothstep(1, 2.2, pixel / picture.step)));
+  const soft = blur(picture, Math.max(picture.step / 2, pixel / 2, DEFOCUS * (1 - sharpness)), 1).data;
   const colour = new Float32Array(3);
   eachCell(part, (_x, _y, cell) => {
     // The redrawing holds the photo's own pixels wherever the hole fades, so it can cover them early.

@@ -59,6 +59,7 @@ function inPhoto(face: PhotoFace): PhotoEdit {
       theta: { ...start, ...changed },
       from: from(),
       to: landmarks(shape),
+      sharpness: Math.max(...eyeballs().map(({ sharpness }) => sharpness)),
       skin: layers(shape).skin,
     });
     const moves = (points: number[]): boolean => !isEmpty(shape) && mostMotion(from(), landmarks(shape), points) > 0;

@@ -1,12 +1,15 @@
-import { type Field, createField, eachCell, gridOver, resample, valueAt } from "../../base/field";
+import { type Field, createField, eachCell, gridOver, luma, resample, scalarField, valueAt } from "../../base/field";
 import { blur, nearestMarked, weightedBlur } from "../../base/filters";
 import { boundsOf, distance, pointOf, pointsOf } from "../../base/geometry";
-import { SKIN_POINTS } from "../../base/landmarks";
+import { OUTER_LIPS, SKIN_POINTS } from "../../base/landmarks";
 import { mix, range, smoothstep } from "../../base/maths";
+import { memoizeWeakly } from "../../base/memo";
 import type { Mesh } from "../../base/mesh";
 import { rasterise } from "../../base/rasterise";
 import type { Theta } from "../../confignet/parameters";
+import { classMask } from "../../vision/parsing";
 import { SKIN } from "../layers";
+import { onCheeks } from "../shared/cheeks";
 import type { PhotoFace } from "../shared/photo-face";
 import { withRings } from "../shared/skin-mesh";
 import { smileShading } from "./shading";
@@ -16,6 +19,23 @@ const REACH = 30;
 const OUTLINE_BLUR = 3;
 /** The cells of the flow beyond the face. */
 const COARSE_STEP = 3;
+
+/** Skin that is nearly white lies on the flat top of the photo's tone curve, where a fold shows this much. */
+const PALE_SKIN = { from: 0.62, to: 0.88, contrast: 0.42 };
+
+/** 1 on and near the clothes under the face, away from anything that covers it. */
+const collarOf = memoizeWeakly(({ classes, aligned: { mesh } }: PhotoFace): Field => {
+  const [near, covered] = [
+    blur(classMask(classes(), "clothes"), 14),
+    blur(classMask(classes(), "cover", "headwear"), 8),
+  ];
+  const [, lipY] = pointOf(mesh, OUTER_LIPS.lower[5]);
+  return scalarField(
+    near,
+    (_x, y, cell) =>
+      smoothstep(0, 0.03, near.data[cell]) * smoothstep(0.1, 0.02, covered.data[cell]) * smoothstep(lipY - 25, lipY, y),
+  );
+});
 
 /** The `SKIN` layer that takes the landmarks `from` to `to`, or undefined if nothing moves. */
 export function skinLayer(face: PhotoFace, theta: Theta, from: Mesh, to: Mesh): Field | undefined {
@@ -40,12 +60,22 @@ export function skinLayer(face: PhotoFace, theta: Theta, from: Mesh, to: Mesh): 
 
   const shade = smileShading(face.skin, flow, withRings(to, from), face.start, theta).data;
   const [layer, { pliable }] = [createField(flow, SKIN.channels), face.head()];
+  const collar = collarOf(face);
+  const contrast = mix(
+    1,
+    PALE_SKIN.contrast,
+    smoothstep(PALE_SKIN.from, PALE_SKIN.to, luma(onCheeks(face.aligned.rgb, from))),
+  );
   eachCell(layer, (x, y, cell) => {
-    const [share, own] = [valueAt(pliable, x, y), smoothstep(0.7, 1, inside[cell])];
-    for (let axis = 0; axis < 2; axis++)
-      layer.data[cell * SKIN.channels + SKIN.flow + axis] =
-        share * mix(outer[2 * cell + axis], flow.data[2 * cell + axis], own);
-    layer.data[cell * SKIN.channels + SKIN.shade] = share * shade[cell];
+    const own = smoothstep(0.7, 1, inside[cell]);
+    const dx = mix(outer[2 * cell], flow.data[2 * cell], own),
+      dy = mix(outer[2 * cell + 1], flow.data[2 * cell + 1], own);
+    if (!dx && !dy) return;
+    // A chin that drops pushes a collar down, since holding the collar still would dent the chin.
+    const share = Math.max(valueAt(pliable, x, y), valueAt(pliable, x + dx, y + dy) * valueAt(collar, x, y));
+    layer.data[cell * SKIN.channels + SKIN.flow] = share * dx;
+    layer.data[cell * SKIN.channels + SKIN.flow + 1] = share * dy;
+    layer.data[cell * SKIN.channels + SKIN.shade] = share * contrast * shade[cell];
   });
   return layer;
 }

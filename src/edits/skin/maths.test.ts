@@ -6,7 +6,7 @@ import { planBeard } from "../beard/growth";
 import { BEARDS } from "../beard/looks";
 import { expose, gainBetween } from "../shared/expose";
 import { noise } from "../shared/noise";
-import { alongLines } from "./lines";
+import { alongLines } from "../shared/along-lines";
 
 const between = (min, max) => fc.integer({ min: 100 * min, max: 100 * max }).map((value) => value / 100);
 const check = (...parts) => fc.assert(fc.property(...parts), { seed: 1 });

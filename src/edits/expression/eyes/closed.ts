@@ -16,7 +16,7 @@ const CHEEK_HUE = 0.55;
 /** Where the lid's texture comes from, the size of what counts as texture, and the share of it that is added. */
 const TEXTURE = { below: 24, size: 0.9, share: 0.85 };
 /** `lean` is how far the outermost go sideways for each unit of their length. They gather in tufts, on a dark line. */
-const LASHES = { count: 120, tuft: 4, length: 3.7, width: 0.16, lean: 1.1, roots: 0.55, blur: 0.5 };
+const LASHES = { count: 120, tuft: 4, length: 3.7, width: 0.16, lean: 1.1, roots: 0.55 };
 
 /** The line where the lids meet: an arc through the corners. `across` runs from 0 at the left one to 1. */
 export function seamOf({ left, right, top, bottom }: Edges, outerIsRight: boolean) {
@@ -56,7 +56,7 @@ export function drawClosedLid(
   });
   // The open eye's lashes and crease are darker than the lid that they lie on.
   const usual = median([...skin].flatMap((weight, cell) => (weight > 0.5 ? [luma(data, 3 * cell)] : []))) + 0.01;
-  const weights = skin.map((weight, cell) => weight * smoothstep(0.8, 1.15, (luma(data, 3 * cell) + 0.01) / usual));
+  const weights = skin.map((weight, cell) => weight * smoothstep(0.7, 1.05, (luma(data, 3 * cell) + 0.01) / usual) * smoothstep(1.5, 1.2, luma(data, 3 * cell) / usual));
   const lid = weightedBlur(picture, weights, 2.2).data;
 
   eachCell(picture, (x, y, cell) => {
@@ -95,7 +95,7 @@ export function withTexture(picture: Field, hole: Float32Array, face: PhotoFace)
 }
 
 export function withLashes(picture: Field, { left, right, height, outerIsRight }: Seam, own: Lashes): Field {
-  const [{ step, columns }, { darkness, sharpness, colour }] = [picture, own];
+  const [{ step, columns }, { darkness, colour }] = [picture, own];
   const cover = new Float32Array(picture.data.length / 3);
   eachCell(picture, (x, y, cell) => {
     const within = smoothstep(0.5, -2.5, Math.max(left - x, x - right));
@@ -134,11 +134,10 @@ export function withLashes(picture: Field, { left, right, height, outerIsRight }
           ink * Math.abs(1 - du - (u % 1)) * Math.abs(1 - dv - (v % 1));
     }
   }
-  const soft = blur(createField(picture, 1, cover), LASHES.blur).data;
   const density = mix(0.6, 1.25, darkness);
   const data = picture.data.map((value, at) => {
     const cell = Math.floor(at / 3);
-    return mix(Math.min(value, colour[at % 3]), value, Math.exp(-density * mix(soft[cell], cover[cell], sharpness)));
+    return mix(Math.min(value, colour[at % 3]), value, Math.exp(-density * cover[cell]));
   });
   return { ...picture, data };
 }

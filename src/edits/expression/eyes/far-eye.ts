@@ -3,9 +3,10 @@ import { gridOver, luma, sample } from "../../../base/field";
 import { boundsOf, pointOf, pointsOf } from "../../../base/geometry";
 import { EYES, outlineOf } from "../../../base/landmarks";
 import type { Mesh } from "../../../base/mesh";
+import { onCheeks } from "../../shared/cheeks";
 import { headAxes } from "../../shared/head-axes";
 import type { PhotoFace } from "../../shared/photo-face";
-import { redness, skinColour } from "../colours";
+import { redness } from "../colours";
 
 /** The sine of the least turn at which this happens. */
 const LEAST_TURN = 0.3;
@@ -19,7 +20,7 @@ export function fitFarEye({ aligned, closeUp }: PhotoFace, mesh: Mesh): Mesh {
   if (Math.abs(turn) < LEAST_TURN) return mesh;
   const eye = EYES[Number(turn < 0)];
   const rgb = closeUp(gridOver(boundsOf(pointsOf(mesh, outlineOf(eye)), REACH + 1), STEP));
-  const [skin, colour, fitted] = [skinColour(aligned.rgb, mesh), new Float32Array(3), mesh.slice()];
+  const [skin, colour, fitted] = [onCheeks(aligned.rgb, mesh), new Float32Array(3), mesh.slice()];
   const isWhite = (x: number, y: number): boolean =>
     sample(rgb, x, y, colour) &&
     redness(colour) < WHITE.redness * redness(skin) - 0.02 &&

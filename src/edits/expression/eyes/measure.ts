@@ -5,10 +5,11 @@ import { boundsOf, centreOf, pointsOf, scaleOf } from "../../../base/geometry";
 import { EYES, type Eye, outlineOf } from "../../../base/landmarks";
 import { clamp, mix, smoothstep, sum } from "../../../base/maths";
 import type { Mesh } from "../../../base/mesh";
+import { onCheeks } from "../../shared/cheeks";
 import { edgesOf } from "../../shared/edges";
 import { headAxes } from "../../shared/head-axes";
 import type { PhotoFace } from "../../shared/photo-face";
-import { meanUnder, predictColour, skinColour } from "../colours";
+import { meanUnder, predictColour } from "../colours";
 import { gapOf } from "../openings";
 import { irisWidth, offsetFromLens } from "./gaze";
 import { type Disc, type IrisPicture, fitIris, fromCentre, readIris } from "./iris";
@@ -22,12 +23,11 @@ const WHITE_COLOUR = { lightness: [0.55, -0.15], red: [0.3, 0], blue: [0.3, 0.01
 /** An eye that shows less than this share of what the other does takes the other's iris. */
 const POOR_VIEW = 0.62;
 /** The share of an eye's detail that is finer than half a frame unit: in a blurred photo, and in a sharp one. */
-const FINE_SHARE = [0.19, 0.3];
+const FINE_SHARE = [0.16, 0.27];
 
 export interface Lashes {
-  /** Each from 0 to 1. */
+  /** From 0 to 1. */
   darkness: number;
-  sharpness: number;
   colour: number[];
 }
 
@@ -40,6 +40,8 @@ export interface EyeInPhoto {
   ownWhite: number;
   white: number[];
   lashes: Lashes;
+  /** From 0 to 1: how sharply it is focused. */
+  sharpness: number;
 }
 
 function measureEye(face: PhotoFace, mesh: Mesh, eye: Eye): EyeInPhoto & { area: number } {
@@ -57,7 +59,7 @@ function measureEye(face: PhotoFace, mesh: Mesh, eye: Eye): EyeInPhoto & { area:
   };
   const disc = shown ? fitIris(grey, edges, guess) : guess;
 
-  const skin = skinColour(face.aligned.rgb, mesh);
+  const skin = onCheeks(face.aligned.rgb, mesh);
   const seen = meanUnder(
     rgb,
     (x, y, at) => Number(edges.depth(x, y) > 0.2 && fromCentre(disc, x, y) > 1.12) * grey.data[at / 3] ** 4,
@@ -70,11 +72,11 @@ function measureEye(face: PhotoFace, mesh: Mesh, eye: Eye): EyeInPhoto & { area:
   );
   const lashes: Lashes = {
     darkness: smoothstep(0.8, 0.25, luma(meanUnder(rgb, onLashes)) / (luma(skin) + 0.01)),
-    sharpness: smoothstep(FINE_SHARE[0], FINE_SHARE[1], fine / (coarse + 1e-6)),
     colour: meanUnder(rgb, (x, y, at) => onLashes(x, y) / (grey.data[at / 3] + 0.05) ** 4).map((value) => 0.7 * value),
   };
+  const sharpness = smoothstep(FINE_SHARE[0], FINE_SHARE[1], fine / (coarse + 1e-6));
   const iris = readIris(rgb, edges, disc, shown);
-  return { disc, iris, ownWhite: shown, white, lashes, area: shown * gap * (edges.right - edges.left) };
+  return { disc, iris, ownWhite: shown, white, lashes, sharpness, area: shown * gap * (edges.right - edges.left) };
 }
 
 /** For each of `EYES`. */

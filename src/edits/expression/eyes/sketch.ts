@@ -7,8 +7,8 @@ import { mix, smoothstep } from "../../../base/maths";
 import type { Mesh } from "../../../base/mesh";
 import { PART } from "../../layers";
 import { type Sketch, sketchGrid, sketchStep } from "../../inpainting";
+import { onCheeks } from "../../shared/cheeks";
 import { along, edgesOf } from "../../shared/edges";
-import { skinColour } from "../colours";
 import { type Expression, movedSkin, showPicture, skinOn } from "../expression";
 import { gapOf, mostMotion } from "../openings";
 import { CLOSED_BLUR, drawClosedLid, seamOf, withLashes, withTexture } from "./closed";
@@ -51,7 +51,7 @@ function sketchClosedEye(expression: Expression, grid: Grid, eye: Eye, { lashes 
   const picture = movedSkin(expression, skinOn(expression, grid));
   const seam = seamOf(edgesOf(to, eye), mirrored);
   const [, openTop] = centreOf(from, eye.upper.slice(3, -3));
-  const hole = drawClosedLid(picture, seam, skinColour(face.aligned.rgb, from), openTop, browMask(grid, to, eye));
+  const hole = drawClosedLid(picture, seam, onCheeks(face.aligned.rgb, from), openTop, browMask(grid, to, eye));
   // An eye that was closed already keeps its own lid.
   const share = smoothstep(CLOSED_GAP, 2 * CLOSED_GAP, gapOf(from, eye));
   return {

@@ -4,8 +4,9 @@ import { centreOf } from "../../../base/geometry";
 import { CHEEKS, INNER_LIPS } from "../../../base/landmarks";
 import { mix, range, smoothstep } from "../../../base/maths";
 import { PEDESTAL } from "../../layers";
+import { onCheeks } from "../../shared/cheeks";
 import { edgesOf } from "../../shared/edges";
-import { redness, skinColour } from "../colours";
+import { redness } from "../colours";
 import type { Expression } from "../expression";
 import { gapOf } from "../openings";
 import type { Mouth } from "./measure";
@@ -27,7 +28,7 @@ const admitted = (gap: number): number => mix(LIGHT.barelyParted, 1, smoothstep(
 /** The gain at each x of the light that falls on the face from one side. */
 function sideLight({ face, from }: Expression): (x: number) => number {
   const sides = [CHEEKS.slice(0, 5), CHEEKS.slice(5, 10)];
-  const [right, left] = sides.map((points) => Math.log(luma(skinColour(face.aligned.rgb, from, points)) + PEDESTAL));
+  const [right, left] = sides.map((points) => Math.log(luma(onCheeks(face.aligned.rgb, from, points)) + PEDESTAL));
   const [[rightX], [leftX]] = sides.map((points) => centreOf(from, points));
   return (x) => Math.exp(((left - right) * (x - (leftX + rightX) / 2)) / Math.max(leftX - rightX, 30));
 }

@@ -8,10 +8,11 @@ import { mean, mix, range, smoothstep } from "../../../base/maths";
 import type { Mesh } from "../../../base/mesh";
 import { both } from "../../dials";
 import { PEDESTAL } from "../../layers";
+import { onCheeks } from "../../shared/cheeks";
 import { edgesOf } from "../../shared/edges";
 import { type HeadAxes, headAxes } from "../../shared/head-axes";
 import type { PhotoFace } from "../../shared/photo-face";
-import { meanUnder, predictColour, skinColour } from "../colours";
+import { meanUnder, predictColour } from "../colours";
 import { moveLandmarks } from "../landmarks";
 import { gapOf } from "../openings";
 import type { MouthColours } from "./teeth";
@@ -72,7 +73,7 @@ export function measureMouth(face: PhotoFace, mesh: Mesh, white: number[]): Mout
   const rgb = face.closeUp(gridOver(boundsOf(pointsOf(mesh, outlineOf(OUTER_LIPS)), 3), 1 / 3));
   const [inner, outer] = [edgesOf(mesh, INNER_LIPS), edgesOf(mesh, OUTER_LIPS)];
   const lips = meanUnder(rgb, (x, y) => Number(outer.depth(x, y) > 1 && inner.depth(x, y) < -1));
-  const cheeks = skinColour(aligned.rgb, mesh);
+  const cheeks = onCheeks(aligned.rgb, mesh);
   const usual = predictColour(TEETH_COLOUR, [white, cheeks]);
   const brightest = meanUnder(rgb, (x, y, at) => Number(inner.depth(x, y) > 0.5) * rgb.data[at + 1] ** 6);
   const ownTeeth =
