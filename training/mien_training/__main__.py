@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from .averages.lid import learn_lid
 from .averages.shading import learn_shading
 from .averages.teeth import learn_teeth
 from .checkpoint import read_tensors
@@ -131,6 +132,7 @@ def _parser() -> argparse.ArgumentParser:
 
     for name, action, summary in (
         ("learn-shading", learn_shading, "Learn how a smile shades the skin, for the editor."),
+        ("learn-lid", learn_lid, "Learn the average closed eye, for the editor."),
         ("learn-teeth", learn_teeth, "Learn the average upper teeth, for the editor."),
     ):
         add = command(name, action, summary)

@@ -23,6 +23,12 @@ const COARSE_STEP = 3;
 /** Skin that is nearly white lies on the flat top of the photo's tone curve, where a fold shows this much. */
 const PALE_SKIN = { from: 0.62, to: 0.88, contrast: 0.42 };
 
+/** 1 on skin and beard, away from the outline: on a turned head the far fold lies behind the cheek. */
+const bareOf = memoizeWeakly(({ classes }: PhotoFace): Field => {
+  const near = blur(classMask(classes(), "background", "hair", "clothes"), 3);
+  return scalarField(near, (_x, _y, cell) => smoothstep(0.3, 0.03, near.data[cell]));
+});
+
 /** 1 on and near the clothes under the face, away from anything that covers it. */
 const collarOf = memoizeWeakly(({ classes, aligned: { mesh } }: PhotoFace): Field => {
   const [near, covered] = [
@@ -75,7 +81,8 @@ export function skinLayer(face: PhotoFace, theta: Theta, from: Mesh, to: Mesh): 
     const share = Math.max(valueAt(pliable, x, y), valueAt(pliable, x + dx, y + dy) * valueAt(collar, x, y));
     layer.data[cell * SKIN.channels + SKIN.flow] = share * dx;
     layer.data[cell * SKIN.channels + SKIN.flow + 1] = share * dy;
-    layer.data[cell * SKIN.channels + SKIN.shade] = share * contrast * shade[cell];
+    layer.data[cell * SKIN.channels + SKIN.shade] =
+      shade[cell] && share * contrast * shade[cell] * valueAt(bareOf(face), x + dx, y + dy);
   });
   return layer;
 }

@@ -1,1 +1,1 @@
-"""Sharp averages of many faces, which the editor draws smiles from."""
+"""Sharp averages of many faces, which the editor draws smiles and closed eyes from."""

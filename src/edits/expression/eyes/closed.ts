@@ -1,22 +1,34 @@
-// A closed eye. The network makes a photograph of the lid's drawing, and then its lashes are drawn one by one.
-import { type Field, createField, eachCell, luma, scalarField, valueAt } from "../../../base/field";
+// A closed eye. The network makes a photograph of an average lid, and then lashes are drawn one by one.
+// training/mien_training/averages/lid.py learns the average.
+import { type Field, createField, eachCell, luma, sample, scalarField } from "../../../base/field";
 import { blur, weightedBlur } from "../../../base/filters";
-import { clamp, median, mix, range, smoothstep } from "../../../base/maths";
+import { clamp, mix, range, smoothstep } from "../../../base/maths";
+import { lazy } from "../../../base/memo";
+import { PEDESTAL } from "../../layers";
 import type { Edges } from "../../shared/edges";
 import { noise } from "../../shared/noise";
 import type { PhotoFace } from "../../shared/photo-face";
+import { learntField } from "../learnt";
+import learnt from "./lid.json";
 import type { Lashes } from "./measure";
 
 /** All in frame units. How blurred the network expects the drawing. */
-export const CLOSED_BLUR = 0.6;
+export const CLOSED_BLUR = 0.35;
 /** How far the hole reaches above the open eye, and from the line where the lids meet. */
-const HOLE = { above: 6, below: 6.5, beside: 5.5 };
-/** Lashes grey the skin around an open eye, so a lid takes this much of the cheek's hue. */
-const CHEEK_HUE = 0.55;
-/** Where the lid's texture comes from, the size of what counts as texture, and the share of it that is added. */
-const TEXTURE = { below: 24, size: 0.9, share: 0.85 };
+const HOLE = { above: 6, below: 6.5, beside: 4.5 };
+/** The blur with which the tone around the hole is carried across it. */
+const TONE_BLUR = 3;
+/**
+ * The average's lashes are a band of log lightness `below` this. Single lashes are drawn over it, so only a share of it
+ * stays, for `fair` lashes and for `dark` ones. It hangs from the lid's edge by `drop`.
+ */
+const LASH_BAND = { below: -0.1, fair: 0.3, dark: 0.55, drop: 0.4 };
+/** An average is flatter than any one eye. */
+const LID_CONTRAST = 1.1;
+/** Where the lid's texture comes from, the size of what counts as texture, the share of it that is added, and the most, past which it is a mole. */
+const TEXTURE = { below: 24, size: 0.9, share: 0.85, most: 0.08 };
 /** `lean` is how far the outermost go sideways for each unit of their length. They gather in tufts, on a dark line. */
-const LASHES = { count: 120, tuft: 4, length: 3.7, width: 0.16, lean: 1.1, roots: 0.55 };
+const LASHES = { count: 120, tuft: 4, length: 3.7, width: 0.16, lean: 1.1, roots: 0.5 };
 
 /** The line where the lids meet: an arc through the corners. `across` runs from 0 at the left one to 1. */
 export function seamOf({ left, right, top, bottom }: Edges, outerIsRight: boolean) {
@@ -33,47 +45,46 @@ export function seamOf({ left, right, top, bottom }: Edges, outerIsRight: boolea
 
 type Seam = ReturnType<typeof seamOf>;
 
-/** Draws over `picture`, in which the lid has been moved down already from the height `openTop`. Returns the hole. */
+const averageLid = lazy(() => learntField(learnt, learnt.logs, Int8Array));
+
+/**
+ * Lays the average closed eye into `picture`, in the tone of what surrounds it (Poisson cloning), and returns the hole.
+ * `openTop` is the height of the open eye's lid, and `spared` is 1 where no lid may be drawn.
+ */
 export function drawClosedLid(
   picture: Field,
-  { left, right, height }: Seam,
-  cheek: number[],
+  { left, right, height, outerIsRight }: Seam,
   openTop: number,
   spared: Field,
+  { darkness }: Lashes,
 ): Float32Array {
   const { data } = picture;
-  const [hole, skin] = [new Float32Array(data.length / 3), new Float32Array(data.length / 3)];
-  const middle = (left + right) / 2;
+  const [middle, scale] = [(left + right) / 2, learnt.width / (right - left)];
   const above = height(middle) - openTop + HOLE.above;
-  const beyond = (x: number): number => Math.max(left - x, x - right);
+  const [hole, rim] = [new Float32Array(data.length / 3), new Float32Array(data.length / 3)];
+  const [lid, gaps, logs] = [createField(picture, 3), createField(picture, 3), new Float32Array(3)];
   eachCell(picture, (x, y, cell) => {
     const down = y - height(x);
-    const reach = down < 0 ? above : HOLE.below;
-    hole[cell] =
-      smoothstep(1.12, 0.78, Math.hypot((x - middle) / (middle - left + HOLE.beside), down / reach)) *
-      (1 - valueAt(spared, x, y));
-    skin[cell] = hole[cell] * smoothstep(1.5, 3, Math.abs(down) + Math.max(0, beyond(x)));
+    const reach = Math.hypot((x - middle) / (middle - left + HOLE.beside), down / (down < 0 ? above : HOLE.below));
+    hole[cell] = smoothstep(1.1, 0.8, reach) * (1 - spared.data[cell]);
+    rim[cell] = smoothstep(0.7, 0.9, reach) * smoothstep(1.3, 1.1, reach) * (1 - spared.data[cell]);
+    sample(averageLid(), scale * (outerIsRight ? right - x : x - left), down - LASH_BAND.drop, logs);
+    const paling = (1 - mix(LASH_BAND.fair, LASH_BAND.dark, darkness)) * Math.max(0, LASH_BAND.below - luma(logs));
+    for (let c = 0, at = 3 * cell; c < 3; c++, at++) {
+      lid.data[at] = LID_CONTRAST * (logs[c] + paling);
+      gaps.data[at] = Math.log(data[at] + PEDESTAL) - lid.data[at];
+    }
   });
-  // The open eye's lashes and crease are darker than the lid that they lie on.
-  const usual = median([...skin].flatMap((weight, cell) => (weight > 0.5 ? [luma(data, 3 * cell)] : []))) + 0.01;
-  const weights = skin.map((weight, cell) => weight * smoothstep(0.7, 1.05, (luma(data, 3 * cell) + 0.01) / usual) * smoothstep(1.5, 1.2, luma(data, 3 * cell) / usual));
-  const lid = weightedBlur(picture, weights, 2.2).data;
-
-  eachCell(picture, (x, y, cell) => {
-    if (!hole[cell]) return;
-    const down = y - height(x);
-    const within = smoothstep(1.5, -4, beyond(x));
-    const flat = hole[cell] * mix(0.85, 1, smoothstep(4.5, 2.5, Math.abs(down))) * smoothstep(5, 2, beyond(x));
-    // The lid lies on a ball, and turns away from the light towards its edge. Its lashes shade the skin below.
-    const shadow = within * (down < 0 ? 0.24 * smoothstep(4, 0, -down) : 0.3 * smoothstep(5, 0, down));
-    const line = 0.4 * smoothstep(1.5, -1.5, beyond(x)) * smoothstep(1.3, 0, Math.abs(down - 0.2));
-    const cheekGain = luma(lid, 3 * cell) / (luma(cheek) + 1e-3);
-    for (let c = 0, at = 3 * cell; c < 3; c++, at++)
-      data[at] =
-        mix(data[at], mix(lid[at], cheekGain * cheek[c], CHEEK_HUE), flat) *
-        (1 - shadow * (c ? 1.05 : 0.85)) *
-        (1 - line);
-  });
+  // The open eye's lashes, and spectacle frames, reach the rim and are unlike the skin there.
+  const rough = weightedBlur(gaps, rim, TONE_BLUR).data;
+  const skin = rim.map(
+    (weight, cell) => weight * smoothstep(0.4, 0.1, Math.abs(luma(gaps.data, 3 * cell) - luma(rough, 3 * cell) - 0.05)),
+  );
+  const tone = weightedBlur(gaps, skin, TONE_BLUR).data;
+  data.forEach(
+    (value, at) =>
+      (data[at] = mix(value, clamp(Math.exp(lid.data[at] + tone[at]) - PEDESTAL, 0, 1), hole[Math.floor(at / 3)])),
+  );
   return hole;
 }
 
@@ -89,7 +100,14 @@ export function withTexture(picture: Field, hole: Float32Array, face: PhotoFace)
   const roughness = blur(createField(cheek, 1, detail.map(Math.abs)), 1.5).data;
   const data = picture.data.map((value, at) => {
     const cell = Math.floor(at / 3);
-    return value * (1 + TEXTURE.share * hole[cell] * detail[cell] * smoothstep(0.11, 0.07, roughness[cell]));
+    return (
+      value *
+      (1 +
+        TEXTURE.share *
+          hole[cell] *
+          clamp(detail[cell], -TEXTURE.most, TEXTURE.most) *
+          smoothstep(0.11, 0.07, roughness[cell]))
+    );
   });
   return { ...picture, data };
 }
@@ -98,7 +116,7 @@ export function withLashes(picture: Field, { left, right, height, outerIsRight }
   const [{ step, columns }, { darkness, colour }] = [picture, own];
   const cover = new Float32Array(picture.data.length / 3);
   eachCell(picture, (x, y, cell) => {
-    const within = smoothstep(0.5, -2.5, Math.max(left - x, x - right));
+    const within = smoothstep(1.2, -1.5, Math.max(left - x, x - right));
     cover[cell] = LASHES.roots * within * smoothstep(0.75, 0, Math.abs(y - height(x) - 0.1));
   });
   const way = outerIsRight ? 1 : -1;
@@ -134,7 +152,7 @@ export function withLashes(picture: Field, { left, right, height, outerIsRight }
           ink * Math.abs(1 - du - (u % 1)) * Math.abs(1 - dv - (v % 1));
     }
   }
-  const density = mix(0.6, 1.25, darkness);
+  const density = mix(0.45, 1.15, darkness);
   const data = picture.data.map((value, at) => {
     const cell = Math.floor(at / 3);
     return mix(Math.min(value, colour[at % 3]), value, Math.exp(-density * cover[cell]));

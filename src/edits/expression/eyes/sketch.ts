@@ -4,10 +4,9 @@ import { weightedBlur } from "../../../base/filters";
 import { centreOf, pointsOf, scaleOf } from "../../../base/geometry";
 import { type Eye, cornersOfOpening, outlineOf } from "../../../base/landmarks";
 import { mix, smoothstep } from "../../../base/maths";
-import type { Mesh } from "../../../base/mesh";
 import { PART } from "../../layers";
 import { type Sketch, sketchGrid, sketchStep } from "../../inpainting";
-import { onCheeks } from "../../shared/cheeks";
+import { maskOn } from "../../shared/class-masks";
 import { along, edgesOf } from "../../shared/edges";
 import { type Expression, movedSkin, showPicture, skinOn } from "../expression";
 import { gapOf, mostMotion } from "../openings";
@@ -39,10 +38,13 @@ function eyeGrid({ face, from }: Expression, eye: Eye, preview: boolean): Grid {
   return { ...grid, x: x - (grid.columns * step) / 2, y: y + WINDOW.y - (grid.rows * step - WINDOW.height) / 2 };
 }
 
-/** 1 on the brow and above it. */
-function browMask(grid: Grid, mesh: Mesh, { brow }: Eye): Field {
-  const lower = pointsOf(mesh, brow.slice(5)).sort(([a], [b]) => a - b);
-  return scalarField(grid, (x, y) => smoothstep(3, 0, y - along(lower, x, (i) => lower[i][1])));
+/** 1 on the brow, above it, and beyond the outline of a turned head. */
+function offLid(grid: Grid, { face, to }: Expression, { brow }: Eye): Field {
+  const lower = pointsOf(to, brow.slice(5)).sort(([a], [b]) => a - b);
+  const background = maskOn(grid, face, "background").data;
+  return scalarField(grid, (x, y, cell) =>
+    Math.max(smoothstep(0.03, 0.3, background[cell]), smoothstep(3, 0, y - along(lower, x, (i) => lower[i][1]))),
+  );
 }
 
 function sketchClosedEye(expression: Expression, grid: Grid, eye: Eye, { lashes }: EyeInPhoto): Sketch {
@@ -51,7 +53,7 @@ function sketchClosedEye(expression: Expression, grid: Grid, eye: Eye, { lashes 
   const picture = movedSkin(expression, skinOn(expression, grid));
   const seam = seamOf(edgesOf(to, eye), mirrored);
   const [, openTop] = centreOf(from, eye.upper.slice(3, -3));
-  const hole = drawClosedLid(picture, seam, onCheeks(face.aligned.rgb, from), openTop, browMask(grid, to, eye));
+  const hole = drawClosedLid(picture, seam, openTop, offLid(grid, expression, eye), lashes);
   // An eye that was closed already keeps its own lid.
   const share = smoothstep(CLOSED_GAP, 2 * CLOSED_GAP, gapOf(from, eye));
   return {

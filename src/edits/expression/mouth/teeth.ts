@@ -1,11 +1,12 @@
 // A drawing of the inside of a mouth. It places the teeth, and the network makes a photograph of it.
 // training/mien_training/averages/teeth.py learns their picture, as seen from the front.
-import { createField, luma, sample } from "../../../base/field";
+import { luma, sample } from "../../../base/field";
 import type { Point } from "../../../base/geometry";
 import { clamp, mix, smoothstep } from "../../../base/maths";
 import { lazy } from "../../../base/memo";
 import { along } from "../../shared/edges";
 import type { HeadAxes } from "../../shared/head-axes";
+import { learntField } from "../learnt";
 import learnt from "./teeth.json";
 
 /** One side of the row of teeth, from the middle: millimetres across, and back. */
@@ -31,13 +32,7 @@ const HUE_SHARE = 0.7;
 /** The lower teeth are the upper ones upside down, this much as wide and as bright, and farther back. A jaw tilts as it drops. */
 const LOWER = { width: 0.76, light: 0.72, back: 2, tilt: 0.022 };
 
-const picture = lazy(() =>
-  createField(
-    learnt.grid,
-    3,
-    Float32Array.from(atob(learnt.colours), (letter) => letter.charCodeAt(0) / learnt.levels),
-  ),
-);
+const picture = lazy(() => learntField(learnt, learnt.colours, Uint8Array));
 
 const EDGE = learnt.edges.map((height, i): Point => [(i + 0.5) * learnt.grid.step, height]);
 
