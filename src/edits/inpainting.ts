@@ -1,5 +1,5 @@
 // An inpainting is a small part of a face that a network redraws from a sketch, at the photo's resolution.
-import { type Field, type Grid, createField } from "../base/field";
+import { type Field, type Grid, createField, gridOver } from "../base/field";
 import { blur } from "../base/filters";
 import type { Rect } from "../base/geometry";
 import { clamp, mix } from "../base/maths";
@@ -44,6 +44,7 @@ export const sketchStep = (zoom: number, most: number, preview: boolean): number
 
 /** It lies on one lattice wherever `rect` is, so the network draws what stays still the same way each time. */
 export function sketchGrid({ x, y, width, height }: Rect, step: number): Grid {
+  if (step === 1 / PREVIEW_DENSITY) return gridOver({ x, y, width, height }, step);
   const [left, top] = [x, y].map((side) => STRIDE * step * Math.floor(side / step / STRIDE));
   const [columns, rows] = [x + width - left, y + height - top].map(
     (side) => SIDE_MULTIPLE * Math.ceil(side / step / SIDE_MULTIPLE),

@@ -74,7 +74,6 @@ export const beardModule: EditModule = {
     }
 
     return {
-      masks: [zones],
       layers(changed, { shaved: guide }) {
         if (isEmpty(ofFactors(changed, "beard_style")) || missing().includes("mouth")) return {};
         const plan = planFor(start, changed);

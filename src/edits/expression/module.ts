@@ -6,7 +6,7 @@ import { lazy, memoize } from "../../base/memo";
 import type { Mesh } from "../../base/mesh";
 import { type Theta, filterTheta, isEmpty, ofFactors } from "../../confignet/parameters";
 import { frameField } from "../../networks/frame";
-import { linkedDial } from "../dials";
+import { both, linkedDial } from "../dials";
 import type { Layers } from "../layers";
 import { type EditModule, type GeneratedEdit, type PhotoEdit, symmetricParameter } from "../module";
 import type { Inpainting } from "../inpainting";
@@ -84,7 +84,7 @@ function inPhoto(face: PhotoFace): PhotoEdit {
   }
 
   return {
-    masks: [eyeballs, mouth],
+    masks: [eyeballs, mouth, () => layers(both("mouthSmile", 0.5))],
     moveLandmarks: (mesh, changed) => {
       if (isEmpty(shapeOf(changed))) return mesh;
       const [before, after] = [from(), landmarks(shapeOf(changed))];

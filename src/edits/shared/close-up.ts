@@ -6,13 +6,14 @@ import type { Pyramid } from "../../image/pyramid";
 
 /**
  * The photo's own colours on a grid of any step, as sharp as the painters would show them. `flow`, on the same grid,
- * leads from each cell to the place that it is to show.
+ * leads from each cell to the place that it is to show. Cells are left black where `wanted` is 0.
  */
-export function closeUp(photo: Pyramid, toPhoto: Similarity, grid: Grid, flow?: Field): Field {
+export function closeUp(photo: Pyramid, toPhoto: Similarity, grid: Grid, flow?: Field, wanted?: Float32Array): Field {
   const level = Math.max(0, Math.floor(Math.log2(scaleOf(toPhoto) * grid.step) + 0.3));
   const [source, { a, b, tx, ty }] = [wordsOf(photo.level(level)), compose(toPhoto, scaling(2 ** -level))];
   const [colours, colour] = [createField(grid, 3), new Float64Array(4)];
   eachCell(grid, (cellX, cellY, cell) => {
+    if (wanted?.[cell] === 0) return;
     const x = flow ? cellX + flow.data[cell * flow.channels] : cellX,
       y = flow ? cellY + flow.data[cell * flow.channels + 1] : cellY;
     blendIn(source, a * x - b * y + tx, b * x + a * y + ty, 1, colour);

@@ -30,7 +30,7 @@ export interface PhotoFace {
   /** Its unedited redrawing. */
   base: Drawing;
   /** The photo's colours at up to its full resolution. See `closeUp`. */
-  closeUp(grid: Grid, flow?: Field): Field;
+  closeUp(grid: Grid, flow?: Field, wanted?: Float32Array): Field;
   /** How surely each cell of `HEAD_GRID` is of each of the parser's classes, for everyone in the surround. */
   classes(): Field;
   /** How the photo renders colour, which all invented colour must pass through. */
@@ -70,7 +70,7 @@ export function createPhotoFace(
     };
   });
 
-  const colours: PhotoFace["closeUp"] = (grid, flow) => closeUp(photo, aligned.toPhoto, grid, flow);
+  const colours: PhotoFace["closeUp"] = (...where) => closeUp(photo, aligned.toPhoto, ...where);
   return { model, skin, aligned, start, base, closeUp: colours, classes, scene, covers, missing, head, registration };
 }
 

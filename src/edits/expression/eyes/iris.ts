@@ -157,15 +157,14 @@ export function drawIris(
   const reach = GLINT_REACH * radius * width;
   const glintX = clamp(iris.glintX + rest[0] - iris.centre[0], centre[0] - reach, centre[0] + reach);
   const toGlint = [iris.glintX - glintX, iris.centre[1] - rest[1]];
-  const [colours, lights] = [
-    face.closeUp(grid, flow),
-    face.closeUp({ ...grid, x: grid.x + toGlint[0], y: grid.y + toGlint[1] }).data,
-  ];
-  const cover = new Float32Array(grid.columns * grid.rows);
+  const cover = scalarField(grid, (x, y) =>
+    smoothstep(0.7, -0.7, ((fromCentre(disc, x, y) - 1) * radius) / grid.step),
+  ).data;
+  const colours = face.closeUp(grid, flow, cover);
+  const lights = face.closeUp({ ...grid, x: grid.x + toGlint[0], y: grid.y + toGlint[1] }, undefined, cover).data;
   eachCell(grid, (x, y, cell) => {
-    const radii = fromCentre(disc, x, y);
-    cover[cell] = smoothstep(0.7, -0.7, ((radii - 1) * radius) / grid.step);
     if (!cover[cell]) return;
+    const radii = fromCentre(disc, x, y);
     const ring = Math.min(radii * rings.length, rings.length - 1.001);
     const own = valueAt(iris.seen, x + flow.data[2 * cell], y + flow.data[2 * cell + 1]);
     const light = valueAt(iris.glint, x + toGlint[0], y + toGlint[1]);

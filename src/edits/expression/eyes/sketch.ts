@@ -18,8 +18,8 @@ import { OWN_BLUR, drawWhite } from "./white";
 
 /** A face of 1,100 pixels has this many for each frame unit. */
 const MOST_DENSITY = 1100 / 256;
-/** The rest are in frame units. What the network sees, from the middle of the eye's corners. */
-const WINDOW = { x: -21, y: -17, width: 42, height: 27 };
+/** The rest are in frame units. What the network sees, around the middle of the eye's corners: as a rule, and with a lid. */
+const WINDOWS = { eye: { top: -13.5, width: 37, height: 22 }, lid: { top: -17.5, width: 44, height: 28 } };
 /** How far the hole reaches past the opening: as a rule, and above and below an eye whose lid is redrawn too. */
 const RIM = 1.1;
 const LID = { above: 5.5, below: 2.6 };
@@ -30,12 +30,13 @@ const CLOSED_GAP = 1.6;
 /** How much of the white beside an iris is redrawn with it. */
 const BESIDE_IRIS = 2.5;
 
-/** Of one size wherever the eye is, so that a GPU compiles one network for both. */
-function eyeGrid({ face, from }: Expression, eye: Eye, preview: boolean): Grid {
+/** Its size does not depend on where the eye is, so that a GPU compiles one network for both. */
+function eyeGrid({ face, from }: Expression, eye: Eye, withLid: boolean, preview: boolean): Grid {
+  const { top, width, height } = withLid ? WINDOWS.lid : WINDOWS.eye;
   const step = sketchStep(scaleOf(face.aligned.toPhoto), MOST_DENSITY, preview);
   const [x, y] = centreOf(from, cornersOfOpening(eye));
-  const grid = sketchGrid({ ...WINDOW, x: 0, y: 0 }, step);
-  return { ...grid, x: x - (grid.columns * step) / 2, y: y + WINDOW.y - (grid.rows * step - WINDOW.height) / 2 };
+  const grid = sketchGrid({ x: 0, y: 0, width, height }, step);
+  return { ...grid, x: x - (grid.columns * step) / 2, y: y + top - (grid.rows * step - height) / 2 };
 }
 
 /** 1 on the brow, above it, and beyond the outline of a turned head. */
@@ -69,9 +70,11 @@ function sketchClosedEye(expression: Expression, grid: Grid, eye: Eye, { lashes 
 
 export function sketchEye(expression: Expression, eye: Eye, inPhoto: EyeInPhoto, preview: boolean): Sketch {
   const { face, theta, from, to } = expression;
-  const grid = eyeGrid(expression, eye, preview);
   const [oldGap, newGap] = [gapOf(from, eye), gapOf(to, eye)];
-  if (newGap < CLOSED_GAP) return sketchClosedEye(expression, grid, eye, inPhoto);
+  if (newGap < CLOSED_GAP) return sketchClosedEye(expression, eyeGrid(expression, eye, true, preview), eye, inPhoto);
+  // A lid that goes far, either way, stretches the photo's own too much.
+  const lid = Math.max(smoothstep(0.6, 1, (newGap - oldGap) / (oldGap + 1)), smoothstep(3, 4, oldGap - newGap));
+  const grid = eyeGrid(expression, eye, lid > 0, preview);
 
   const [[oldX, oldY], [newX, newY]] = [centreOf(from, eye.iris), centreOf(to, eye.iris)];
   const [shift, { disc }] = [[newX - oldX, newY - oldY], inPhoto];
@@ -80,8 +83,6 @@ export function sketchEye(expression: Expression, eye: Eye, inPhoto: EyeInPhoto,
   const before = edgesOf(from, eye);
   const middles = [...eye.upper.slice(2, -2), ...eye.lower.slice(2, -2)];
   const uncovered = smoothstep(0.7, 1.2, Math.max(...pointsOf(to, middles).map(([x, y]) => -before.depth(x, y))));
-  // A lid that goes far, either way, stretches the photo's own too much.
-  const lid = Math.max(smoothstep(0.6, 1, (newGap - oldGap) / (oldGap + 1)), smoothstep(3, 4, oldGap - newGap));
   const share = Math.max(lid, uncovered, smoothstep(0.1, 0.5, Math.hypot(...shift)));
   const moved = smoothstep(0, 0.5, mostMotion(from, to, [...outlineOf(eye), eye.iris[0]]));
   const [hole, opening] = [new Float32Array(grid.columns * grid.rows), new Float32Array(grid.columns * grid.rows)];
@@ -123,6 +124,7 @@ export function sketchEye(expression: Expression, eye: Eye, inPhoto: EyeInPhoto,
   const flow = flowToIris(grid, turned, disc).data;
   eachCell(grid, (x, y, cell) => {
     const value = hole[cell];
+    if (!value) return;
     const onLashes =
       lid *
       smoothstep(LASH_LINE, 0.2, after.top(x) - y) *

@@ -40,6 +40,7 @@ export function drawWhite(
   });
   const usual = createField(grid, 3);
   eachCell(grid, (x, y, cell) => {
+    if (after.depth(x, y) < -1) return;
     const shadow =
       SHADOW.upper * smoothstep(3.6, -0.6, y - after.top(x)) +
       SHADOW.lower * smoothstep(2, 0, after.bottom(x) - y) +
@@ -47,7 +48,7 @@ export function drawWhite(
     for (let c = 0; c < 3; c++) usual.data[3 * cell + c] = 1.1 * white[c] * Math.exp(-shadow * SHADOW_TINT[c]);
   });
   // The photo's own white fades into the usual one, over the iris's old place and wherever the lids have opened.
-  const difference = face.closeUp(grid, flow);
+  const difference = face.closeUp(grid, flow, known);
   difference.data.forEach((value, at) => (difference.data[at] = value - usual.data[at]));
   const [near, far] = [OWN_BLUR, FADE].map((sigma) => weightedBlur(difference, known, sigma).data);
   const own = ownWhite * smoothstep(1.6, 1.05, gapOf(to, eye) / (gapOf(from, eye) + 0.1));

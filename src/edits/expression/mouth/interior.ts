@@ -1,5 +1,5 @@
 // What lies behind the lips: the photo's own teeth where they suffice, and a drawing elsewhere.
-import { type Field, type Grid, createField, eachCell, luma } from "../../../base/field";
+import { type Field, type Grid, createField, eachCell, luma, scalarField } from "../../../base/field";
 import { centreOf } from "../../../base/geometry";
 import { CHEEKS, INNER_LIPS } from "../../../base/landmarks";
 import { mix, range, smoothstep } from "../../../base/maths";
@@ -54,11 +54,14 @@ export function drawInterior(
   const [drawColumn, upperEdges] = [columns.map(teeth.column), columns.map(teeth.upperEdge)];
 
   const flow = createField(grid, 2);
-  eachCell(grid, (x, y, cell) => (flow.data[2 * cell + 1] = moved * Math.max(0, before.top(x) + OWN_TOP.shadow - y)));
-  const colours = face.closeUp(grid, flow);
+  const opening = scalarField(grid, (x, y, cell) => {
+    flow.data[2 * cell + 1] = moved * Math.max(0, before.top(x) + OWN_TOP.shadow - y);
+    return Number(after.depth(x, y) > -0.5);
+  }).data;
+  const colours = face.closeUp(grid, flow, opening);
   const [{ data }, untouched, drawn] = [colours, new Float32Array(grid.columns * grid.rows), new Float32Array(3)];
   eachCell(grid, (x, y, cell) => {
-    if (after.depth(x, y) < -0.5) return;
+    if (!opening[cell]) return;
     const [column, rise, aboveLip] = [cell % grid.columns, flow.data[2 * cell + 1], before.bottom(x) - y];
     const widened = x < origin[0] ? before.left - after.left : after.right - before.right;
     const isLip =

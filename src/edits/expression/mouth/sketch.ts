@@ -18,7 +18,7 @@ const MOST_DENSITY = 1500 / 256;
 /** How much lips darken where they curve inwards: closed, and open. */
 const EDGE_SHADOW = [0.5, 0.2];
 /** The rest are in frame units. What the network sees around the opening, and how blurred it expects the drawing. */
-const CONTEXT = 6;
+const CONTEXT = 4.5;
 const BLUR = 0.62;
 /** How much of the lips' edge is redrawn, and how much of it is not trusted: of a closed mouth, and of an open one. */
 const RIM = 1.7;
@@ -38,8 +38,8 @@ function movedLips(expression: Expression, grid: Grid, moved: number): { picture
   const changed = new Float32Array(grid.columns * grid.rows);
   eachCell(grid, (x, y, cell) => {
     const within = smoothstep(1, -3, Math.max(after.left - x, x - after.right));
-    if (!expression.skin || !within) return;
     const [top, bottom] = [after.top(x), after.bottom(x)];
+    if (!expression.skin || !within || y < top - CONTEXT || y > bottom + CONTEXT) return;
     const isUpper = y < (top + bottom) / 2;
     // The flow jumps at the lips' edge, so it is read from a cell away.
     const lipY = isUpper ? Math.min(y, top - moved) : Math.max(y, bottom + moved);
