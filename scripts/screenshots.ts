@@ -1,4 +1,5 @@
 // Takes the pictures of the README and the guide from the built site: `npm run screenshots`.
+import { readFileSync } from "node:fs";
 import { chromium } from "playwright-core";
 import sharp from "sharp";
 import { findBrowser } from "../cli/browser";
@@ -42,7 +43,6 @@ await click("Example 3");
 await page.waitForFunction(
   () => document.querySelector(".example[aria-pressed=true] img")?.getAttribute("alt") === "Example 3",
 );
-const face = await exported();
 await click("Gentle");
 await click("Auburn");
 await page.evaluate(() => document.querySelector(".panel-body")?.scrollTo(0, 0));
@@ -54,27 +54,26 @@ await click("Two-axis grid");
 await page.mouse.move(420, 380);
 await shoot("explore");
 
-// The generated face, opened as a photo and edited in place.
-await page.evaluate((bytes) => window.mien.openPhoto(new Blob([new Uint8Array(bytes)])), [...face]);
+// A generated face that was enlarged to 512 px, opened as a photo and edited in place.
+const portrait = [...readFileSync("docs/pictures/portrait.webp")];
+await page.evaluate((bytes) => window.mien.openPhoto(new Blob([new Uint8Array(bytes)])), portrait);
+await page.getByRole("tab", { name: "Simple" }).click();
 const start = await page.evaluate(() => window.mien.get());
-const edits: Record<string, number>[] = [
-  { "pose.yaw": start["pose.yaw"] - 0.3 },
-  {
-    "expression.mouthSmileLeft": 0.9,
-    "expression.mouthSmileRight": 0.9,
-    "expression.mouthUpperUpLeft": 0.6,
-    "expression.mouthUpperUpRight": 0.6,
-  },
-  {
-    "hair_colour.melanin": 0.3,
-    "hair_colour.greyness": 0.4,
-    "hair_colour.redness": 0.3,
-    "expression.eyeBlinkLeft": 0.9,
-  },
+const edits = [
+  () => click("Beaming"),
+  () => set({ "eye_rotation.horizontal": start["eye_rotation.horizontal"] + 2 }),
+  () => click("Serene").then(() => click("Blond")),
 ];
-const tiles = [face];
-for (const edit of edits) tiles.push(await set({ ...start, ...edit }).then(exported));
-await sharp(tiles, { join: { across: tiles.length, shim: 6 } })
+const tiles = [await exported()];
+for (const edit of edits)
+  tiles.push(
+    await set(start)
+      .then<unknown>(edit)
+      .then(() => set({}))
+      .then(exported),
+  );
+const heads = tiles.map((tile) => sharp(tile).extract({ left: 116, top: 130, width: 280, height: 350 }).toBuffer());
+await sharp(await Promise.all(heads), { join: { across: tiles.length, shim: 6 } })
   .webp({ quality: 92 })
   .toFile("docs/pictures/before-after.webp");
 await browser.close();
