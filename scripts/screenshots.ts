@@ -55,7 +55,7 @@ await page.mouse.move(420, 380);
 await shoot("explore");
 
 // A generated face that was enlarged to 512 px, opened as a photo and edited in place.
-const portrait = [...readFileSync("docs/pictures/portrait.webp")];
+const portrait = [...readFileSync("test/composites/portrait.webp")];
 await page.evaluate((bytes) => window.mien.openPhoto(new Blob([new Uint8Array(bytes)])), portrait);
 await page.getByRole("tab", { name: "Simple" }).click();
 const start = await page.evaluate(() => window.mien.get());

@@ -23,8 +23,9 @@ const KINDS = ["edits", "face", "personal"] as const;
 const COUNT = 1024;
 /** Up to this many parameters are listed one by one, which is then shorter than a mask. */
 const FEW = 17;
-/** Edits of numbered parameters share `total` bits, which keeps a link that changes everything under 1,000 characters. */
+/** Edits of numbered parameters share `total` bits, which keeps a link that changes everything under `LONGEST_WRITTEN` characters. */
 const EDIT_BITS = { total: 2300, most: 24, extraForPose: 6, hashed: 18 };
+const LONGEST_WRITTEN = 1000;
 const HASHES = 2 ** 20;
 /** Format 1 numbered these after the generator's parameters. */
 const FORMAT_1_TAIL = ["pose.roll", "picture.exposure", "picture.warmth"];
@@ -69,16 +70,24 @@ function writeIds(ids: string[], numbered: string[]): LinkField[] {
   ];
 }
 
-export function writeLink(model: Model, { origin, personal, changes }: Omit<Link, "version">): string {
+/** `isListed` says which parameters are given a difference. */
+function encode(
+  model: Model,
+  { origin, personal, changes }: Omit<Link, "version">,
+  isListed: (id: string) => boolean,
+): string {
   const [ids, numbered] = [[...parametersOf(model).keys()], [...model.parameters.keys()]];
   const fields: LinkField[] = [[KINDS.indexOf(!origin ? "edits" : personal ? "personal" : "face"), 4]];
   for (const part of ["z", "pose"] as const) {
     for (const value of origin?.[part] ?? []) fields.push([levelOf(value, PRECISION[part]), PRECISION.levels]);
   }
-  const moved = ids.filter((id) => changes.differences[id]);
+  const moved = ids.filter(isListed);
   fields.push(...writeIds(moved, numbered));
   for (const [id, steps] of zip(moved, stepsFor(moved, numbered))) {
-    fields.push([steps + Math.round(clamp(changes.differences[id] / spanOf(model, id), -1, 1) * steps), 2 * steps + 1]);
+    fields.push([
+      steps + Math.round(clamp((changes.differences[id] ?? 0) / spanOf(model, id), -1, 1) * steps),
+      2 * steps + 1,
+    ]);
   }
   const byTarget = Object.entries(
     groupBy(
@@ -89,6 +98,15 @@ export function writeLink(model: Model, { origin, personal, changes }: Omit<Link
   fields.push([byTarget.length, COUNT]);
   for (const [name, members] of byTarget) fields.push([hashOfName(name), HASHES], ...writeIds(members, numbered));
   return writeFields(model.manifest.id, fields);
+}
+
+export function writeLink(model: Model, link: Omit<Link, "version">): string {
+  const isMoved = (id: string): boolean => Boolean(link.changes.differences[id]);
+  const fragment = encode(model, link, isMoved);
+  if (!link.origin || fragment.length < LONGEST_WRITTEN) return fragment;
+  // With all numbered parameters listed, each gets fewer bits, which can be shorter than listing most of them.
+  const whole = encode(model, link, (id) => isMoved(id) || model.parameters.has(id));
+  return whole.length < fragment.length ? whole : fragment;
 }
 
 /** Takes a whole address, or only its fragment. */

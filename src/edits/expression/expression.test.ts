@@ -1,4 +1,3 @@
-import sharp from "sharp";
 import { expect, test } from "vitest";
 import { createNodeEditor } from "../../../bench/node-editor";
 import { readPixels } from "../../../bench/pixels";
@@ -20,11 +19,11 @@ import { GAZE_TRAVEL } from "./eyes/gaze";
 import { EXPRESSIONS } from "./looks";
 
 const editor = await createNodeEditor();
-const photo = await readPixels(await sharp("test/composites/photo.webp").resize({ width: 900 }).png().toBuffer());
+const photo = await readPixels("test/composites/portrait.webp");
 const opened = await openTestPhoto(editor, photo);
 const { start } = opened.face;
 const mesh = calibrated(opened.aligned.mesh);
-const look = (name, of = opened) => of.edit(EXPRESSIONS.find((each) => each.name === name).values(of.face.start));
+const look = (name, of) => of.edit(EXPRESSIONS.find((each) => each.name === name).values(of.face.start));
 
 /** A picture's colours around a place of the unedited face's frame. */
 const around = (picture, [x, y], width, height) =>
@@ -49,41 +48,36 @@ const irisesIn = (picture) =>
     return sum(weights.map((weight, cell) => (weight * (cell % row.columns)) / 3)) / sum(weights);
   });
 
-const beaming = await look("Beaming");
+const BEAMING = EXPRESSIONS[2].values(start);
+const beaming = await opened.edit(BEAMING);
 
 test("a smile uncovers teeth with about the fine detail of real ones", () => {
   expect(teethIn(photo)).toBe(0);
-  expect(teethIn(beaming)).toBeGreaterThan(1200);
+  // A third of a millimetre to a cell: over a square centimetre.
+  expect(teethIn(beaming)).toBeGreaterThan(900);
   expect(teethDetail(opened, beaming)).toBeGreaterThan(0.006);
   expect(teethDetail(opened, beaming)).toBeLessThan(0.016);
 });
 
 test("teeth stay where they are while the lips move", async () => {
-  const teeth = async (smile, lip) =>
-    cells(
-      around(
-        await opened.edit({ ...both("mouthSmile", smile), ...both("mouthUpperUp", lip) }),
-        [mouthX, mouthY - 1],
-        24,
-        2,
-      ),
-      luma,
-    );
-  const [first, second] = [await teeth(0.85, 0.45), await teeth(0.95, 0.55)];
-  expect(mean(first)).toBeGreaterThan(0.45);
-  expect(mean(first.map((value, i) => Math.abs(value - second[i])))).toBeLessThan(0.015);
+  const wider = await opened.edit({ ...BEAMING, ...both("mouthSmile", 0.8), ...both("mouthUpperUp", 0.58) });
+  const [first, second] = [beaming, wider].map((picture) => cells(around(picture, [mouthX, mouthY], 22, 1.5), luma));
+  // The gaps between the teeth line up better than they would a third of a millimetre to either side.
+  const misfit = (shift) => mean(first.slice(1, -1).map((value, i) => Math.abs(value - second[i + 1 + shift])));
+  expect(mean(first)).toBeGreaterThan(0.5);
+  expect(misfit(0)).toBeLessThan(Math.min(0.02, misfit(-1), misfit(1)));
 });
 
 test("a toothy photo closes without fragments, and keeps its own teeth while they suffice", async () => {
   const smiling = await openTestPhoto(await createNodeEditor(), beaming);
   expect(teethIn(await look("Neutral", smiling))).toBe(0);
   const eased = await smiling.edit(both("mouthSmile", smiling.face.start["expression.mouthSmileLeft"] - 0.04));
-  const front = (picture) => around(picture, [mouthX, mouthY + 1], 10, 1).data;
+  const front = (picture) => around(picture, [mouthX, mouthY], 10, 1).data;
   expect(largestGap(front(eased), front(beaming))).toBeLessThan(2 / 255);
 });
 
 test("whitening makes teeth lighter and less yellow, and leaves the lips", async () => {
-  const white = await opened.edit({ ...EXPRESSIONS[2].values(start), "teeth.whiteness": 1 });
+  const white = await opened.edit({ ...BEAMING, "teeth.whiteness": 1 });
   const change = (y, read) => {
     const [after, before] = [white, beaming].map((picture) =>
       mean(cells(around(picture, [mouthX, mouthY + y], 16, 2), read)),
@@ -102,7 +96,8 @@ test("both irises follow the gaze, and Look at the camera brings them back", asy
 
   const looking = await openTestPhoto(await createNodeEditor(), aside);
   const back = irisesIn(await looking.edit(gazeAtCamera(editor.model, looking.work)));
-  for (const eye of [0, 1]) expect(Math.abs(back[eye] - before[eye])).toBeLessThan(1.2);
+  const atLens = irisesIn(await opened.edit(gazeAtCamera(editor.model, opened.work)));
+  for (const eye of [0, 1]) expect(Math.abs(back[eye] - atLens[eye])).toBeLessThan(1.2);
 });
 
 test("Look at the camera turns the eyes against a turn or a nod of the head", () => {

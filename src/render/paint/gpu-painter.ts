@@ -13,7 +13,7 @@ import backdropCode from "./backdrop.wgsl?raw";
 import { DYE_CONSTANTS } from "./dye";
 import dyeCode from "./dye.wgsl?raw";
 import { SHOULDER } from "../../edits/shared/expose";
-import { placeLayers } from "./paint";
+import { BLACK, placeLayers } from "./paint";
 import paintCode from "./paint.wgsl?raw";
 import presentCode from "./present.wgsl?raw";
 import sharedCode from "./shared.wgsl?raw";
@@ -40,7 +40,7 @@ export class GpuPainter {
 
   static async create(device: GPUDevice, format: GPUTextureFormat): Promise<GpuPainter> {
     const module = device.createShaderModule({ code: presentCode });
-    const constants = { ...CONSTANTS, ...DYE_CONSTANTS, CUBIC, SHOULDER, PEDESTAL, DITHER };
+    const constants = { ...CONSTANTS, ...DYE_CONSTANTS, BLACK, CUBIC, SHOULDER, PEDESTAL, DITHER };
     const kernel = (code: string): Promise<GPUComputePipeline> =>
       compile(device, specialise(sharedCode + code, {}, constants));
     const [painting, replacing, presenting] = await Promise.all([

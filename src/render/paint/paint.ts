@@ -20,6 +20,8 @@ import { type Pixels, cropPixels, pastePixels } from "../../image/pixels";
 import { dyeHair } from "./dye";
 import { expose } from "../../edits/shared/expose";
 
+/** Keeps the ratio of two lightnesses finite. */
+export const BLACK = 0.01;
 /** A field with more cells than this to a pixel's side would alias. */
 const MOST_CELLS_A_PIXEL = 1.5;
 const halvedOnce = memoizeWeakly(halved);
@@ -59,10 +61,11 @@ export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): v
   const painted = cropPixels(picture, rect);
   const { data } = painted;
   const source = wordsOf(picture);
-  const [turned, cell, colour, gain] = [
+  const [turned, cell, colour, gain, exposed] = [
     new Float32Array(POSE.channels),
     new Float32Array(PART.channels),
     new Float64Array(4),
+    new Float64Array(3),
     new Float64Array(3),
   ];
 
@@ -146,7 +149,14 @@ export function paint(picture: Pixels, layers: Layers, fromPhoto: Similarity): v
       const opacity = Math.max(colour[3], 1e-3);
       for (let c = 0; c < 3; c++) colour[c] = clamp(colour[c] / opacity, 0, 1);
       data[at + 3] = 255 * colour[3];
-      if (data[at + 3]) for (let c = 0; c < 3; c++) data[at + c] = 255 * (lit ? expose(colour[c], gain[c]) : colour[c]);
+      if (!data[at + 3]) continue;
+      for (let c = 0; c < 3; c++) exposed[c] = lit ? expose(colour[c], gain[c]) : colour[c];
+      // Highlights pale as they brighten, which in a toned photo would be a new colour.
+      if (lit && saturation < 1) {
+        const ratio = (luma(exposed) + BLACK) / (luma(colour) + BLACK);
+        for (let c = 0; c < 3; c++) exposed[c] = mix((colour[c] + BLACK) * ratio - BLACK, exposed[c], saturation);
+      }
+      for (let c = 0; c < 3; c++) data[at + c] = 255 * exposed[c];
     }
   }
   pastePixels(picture, painted, rect.x, rect.y);

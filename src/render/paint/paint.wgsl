@@ -123,5 +123,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   gain = mix(vec3(dot(gain, LUMA)), gain, job.saturation);
   let straight = saturate(colour.rgb / max(colour.a, 1e-3));
-  painted[index] = pack4x8unorm(vec4(expose(straight, gain), colour.a));
+  let exposed = expose(straight, gain);
+  let toned = (straight + BLACK) * (dot(exposed, LUMA) + BLACK) / (dot(straight, LUMA) + BLACK) - BLACK;
+  painted[index] = pack4x8unorm(vec4(mix(toned, exposed, job.saturation), colour.a));
 }
