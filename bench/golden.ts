@@ -10,9 +10,9 @@ export interface GoldenCase extends Latent {
 export const readGolden = (folder = "test/golden"): GoldenCase[] => readJson(`${folder}/golden.json`) as GoldenCase[];
 
 /** The largest error of any pixel of the pictures and masks, in levels of 255. */
-export async function goldenError(draw: Generator["draw"], folder = "test/golden"): Promise<number> {
+export async function goldenError(draw: Generator["draw"], folder = "test/golden", most = Infinity): Promise<number> {
   let worst = 0;
-  for (const golden of readGolden(folder)) {
+  for (const golden of readGolden(folder).slice(0, most)) {
     const [{ data }, image, masks] = await Promise.all([
       draw(golden),
       readPixels(`${folder}/${golden.image}`),

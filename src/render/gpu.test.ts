@@ -145,6 +145,16 @@ describe.skipIf(!device)("on a fast GPU", () => {
     },
   );
 
+  test("a drag of the jaw shows its sketch until the pointer rests, and then the export's picture", async () => {
+    pretendFast();
+    const editor = await onGpu();
+    await editor.reset(() => true).then(editor.drawn);
+    const shown = await drag(editor, { "expression.jawOpen": 0.3 });
+    expect(shown.every(({ bitmap }) => "read" in bitmap)).toBe(true);
+    expect([shown[0].exact, shown.at(-1).exact]).toEqual([false, true]);
+    await expectShownAsExported(editor);
+  });
+
   test("a fault in a job is not taken for the GPU's", async () => {
     const editor = await onGpu();
     const devices = TextureCanvas.devices.length;

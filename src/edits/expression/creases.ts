@@ -1,6 +1,6 @@
 // The person's own creases, which deepen as the muscle under them pulls and fade as it lets go.
 import { type Field, createField, gridOver, scalarField, valueAt } from "../../base/field";
-import { weightedBlur } from "../../base/filters";
+import { blur, weightedBlur } from "../../base/filters";
 import { centreOf, pointOf, pointsOf } from "../../base/geometry";
 import { EYES, NOSE_WINGS, OUTER_LIPS, cornersOfOpening } from "../../base/landmarks";
 import { clamp, mix, smoothstep } from "../../base/maths";
@@ -25,6 +25,9 @@ const MOST_DEEPENED = 0.14;
 const FOLD_SHARE = 0.74;
 /** Half the height of the nose's tip, and how far its shadow reaches beside its wings. */
 const NOSE = { height: 14, beside: 5 };
+
+/** Hairs that stray this far from a beard would be taken for creases. */
+const BEARD_MARGIN = 3;
 
 interface Zone {
   /** What pulls on it. */
@@ -78,7 +81,8 @@ function zonesOf(mesh: Mesh): Zone[] {
 /** The log gains by which a region's creases, and the folds around them, shade it. */
 function measureRegion(face: PhotoFace, mesh: Mesh, region: Region): Record<"creases" | "folds", Field> {
   const grid = gridOver(region.bounds, STEP);
-  const bare = maskOn(grid, face, "skin").data;
+  const beard = blur(maskOn(grid, face, "beard"), BEARD_MARGIN).data;
+  const bare = maskOn(grid, face, "skin").data.map((share, cell) => share * smoothstep(0.4, 0.1, beard[cell]));
   const openings = [OUTER_LIPS, ...EYES].map((opening) => edgesOf(mesh, opening));
   const [[rightX], [leftX]] = NOSE_WINGS.map((point) => pointOf(mesh, point));
   const nose = ellipse(centreOf(mesh, NOSE_WINGS), (leftX - rightX) / 2 + NOSE.beside, NOSE.height, 0.75);

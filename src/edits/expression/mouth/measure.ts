@@ -22,8 +22,8 @@ const UPPER_LIP = INNER_LIPS.upper[5];
 const USUAL_SMILE = { ...both("mouthSmile", 0.9), ...both("mouthUpperUp", 0.35) };
 const SHOWN_HEIGHT = 7.9;
 const LIP_DEPTH = 2.5;
-/** Teeth from the eyes' whites and the skin: a regression on 700 portraits. */
-const TEETH_COLOUR = { lightness: [0.27, 0.08, 0], red: [0.35, 0, 0.025], blue: [0.4, 0.05, -0.035] };
+/** Teeth from the eyes' whites and the skin: a regression on 700 portraits, with the skin's weights cut so that dark skin does not dim them. */
+const TEETH_COLOUR = { lightness: [0.27, 0.02, 0], red: [0.35, 0, 0.025], blue: [0.4, 0.05, -0.035] };
 /** The gap between the lips at which the photo begins to show its teeth, and at which it shows enough to keep. */
 const SHOWN_GAP = [2.5, 5];
 
