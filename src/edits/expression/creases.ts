@@ -29,6 +29,9 @@ const NOSE = { height: 14, beside: 5 };
 /** Hairs that stray this far from a beard would be taken for creases. */
 const BEARD_MARGIN = 3;
 
+/** The share of a shadow's warmth that goes with a fold. Stubble, which is lightened too, would turn blue with all of it. */
+const FADING_WARMTH = 0.35;
+
 interface Zone {
   /** What pulls on it. */
   shape: string;
@@ -127,7 +130,8 @@ export function createCreases(face: PhotoFace, mesh: Mesh): (theta: Theta) => Fi
           change > 0
             ? deepening * change * clamp(crease, -MOST_DEEPENED, MOST_DEEPENED / 4)
             : Math.max(-1, fading * change) * (crease + FOLD_SHARE * folds.data[cell]);
-        for (let c = 0; c < 3; c++) gains.data[3 * cell + c] = gain * SKIN_SHADOW[c];
+        for (let c = 0; c < 3; c++)
+          gains.data[3 * cell + c] = gain * mix(1, SKIN_SHADOW[c], change > 0 ? 1 : FADING_WARMTH);
       });
       return [gains];
     });

@@ -17,7 +17,7 @@ import type { Model } from "../../confignet/model";
 import { type Theta, filterTheta } from "../../confignet/parameters";
 import { changesForSide } from "../../confignet/sides";
 import { both } from "../dials";
-import { GAZE, GAZE_TRAVEL } from "./eyes/gaze";
+import { irisShift } from "./eyes/gaze";
 import { shapeLids } from "./eyes/lids";
 import { type ModelGaps, shapeLips } from "./mouth/shape";
 import { gapOf } from "./openings";
@@ -60,7 +60,7 @@ export function moveLandmarks(model: Model, template: Mesh, landmarks: Mesh, sta
   // The frame follows the mouth up and down, and the mesh lets the nose go with it.
   const sag = mouth[3 * NOSE_BASE + 1];
   const excess = SMILE_EXCESS * Math.min(0, sag);
-  const turn = GAZE.map((id, axis) => GAZE_TRAVEL[axis] * ((changed[id] ?? start[id]) - start[id]));
+  const turn = irisShift(landmarks, start, changed);
 
   const still = landmarks.map((value, at) => (at % 3 < 2 ? value + build[at] : value));
   const moved = still.slice();

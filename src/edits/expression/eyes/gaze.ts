@@ -18,6 +18,8 @@ export const GAZE_TRAVEL = [2.45, -0.87];
 const EYEBALL = { behind: 7.2, above: 1.8 };
 /** From the eyeball's centre to its iris, in frame units. */
 const IRIS_ARM = 11;
+/** In frame units: how far from the lens's line an iris may go, its least travel, and a whole slider's. */
+const TRAVEL = { farthest: 9.5, least: 1.5, ofSlider: 7.35 };
 /** People's eyes differ by this much in height, in frame units, so less is not corrected. */
 const HEIGHT_TOLERANCE = 0.6;
 
@@ -32,6 +34,14 @@ export function offsetFromLens(mesh: Mesh): Point {
 
 /** An iris that is turned away from the lens is narrower than it is high. */
 export const irisWidth = (offset: number): number => Math.sqrt(1 - Math.min(0.3, (offset / IRIS_ARM) ** 2));
+
+/** How far the irises move for a change of gaze. Past the eyeball's edge they would vanish, so they slow towards it. */
+export function irisShift(mesh: Mesh, start: Theta, changed: Theta): Point {
+  const [x, y] = GAZE.map((id, axis) => GAZE_TRAVEL[axis] * ((changed[id] ?? start[id]) - start[id]));
+  const [offset] = offsetFromLens(mesh);
+  const room = Math.max(TRAVEL.least, TRAVEL.farthest - offset * Math.sign(x));
+  return [x * Math.min(1, room / TRAVEL.ofSlider), y];
+}
 
 /** The gaze that looks at the lens. `mesh` is the unedited face's, in its aligned frame. */
 export function gazeAtLens({ start, theta, limits }: FaceState, mesh: Mesh): Theta {

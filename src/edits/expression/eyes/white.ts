@@ -10,7 +10,7 @@ import { fromCentre } from "./iris";
 import type { EyeInPhoto } from "./measure";
 
 /** How blurred the network expects the photo's own white and lids, in frame units. */
-export const OWN_BLUR = 0.5;
+export const OWN_BLUR = 0.7;
 /** The distance over which the photo's white gives way to the usual one. */
 const FADE = 2.4;
 /** How much darker a white is under the upper lid, at the lower one, and in the corners. */

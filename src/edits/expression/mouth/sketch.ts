@@ -1,5 +1,6 @@
 // The mouth after an edit: the lips slide over teeth that hang from the skull.
 import { type Field, type Grid, createField, eachCell, sample } from "../../../base/field";
+import { blur } from "../../../base/filters";
 import { boundsOf, pointsOf, scaleOf } from "../../../base/geometry";
 import { INNER_LIPS, outlineOf } from "../../../base/landmarks";
 import { mix, smoothstep } from "../../../base/maths";
@@ -22,7 +23,8 @@ const CONTEXT = 4.5;
 const BLUR = 0.62;
 /** How much of the lips' edge is redrawn, and how much of it is not trusted: of a closed mouth, and of an open one. */
 const RIM = 1.7;
-const UNSURE_LIP = [0.7, 1.4];
+const UNSURE_LIP = [0.7, 1.6];
+const STRIPE_BLUR = 1.3;
 /** The motion at which the redrawing has taken over from the photo. */
 const FULL_MOTION = 0.6;
 
@@ -51,9 +53,13 @@ function movedLips(expression: Expression, grid: Grid, moved: number): { picture
     way[SKIN.flow + 1] = trusted - y;
     for (let k = 0, at = cell * SKIN.channels; k < SKIN.channels; k++, at++)
       skin.data[at] = mix(skin.data[at], way[k], within);
-    changed[cell] = within * smoothstep(0, 0.4, Math.abs(trusted - sourceY));
+    changed[cell] = within * smoothstep(0.1, 0.7, Math.abs(trusted - sourceY));
   });
-  return { picture: movedSkin(expression, skin), changed };
+  // One row, repeated, would be stripes.
+  const picture = movedSkin(expression, skin);
+  const smooth = blur(picture, STRIPE_BLUR).data;
+  picture.data.forEach((value, at) => (picture.data[at] = mix(value, smooth[at], changed[Math.floor(at / 3)])));
+  return { picture, changed };
 }
 
 export function sketchMouth(expression: Expression, mouth: Mouth, preview: boolean): Sketch {
