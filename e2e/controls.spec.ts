@@ -40,8 +40,9 @@ test("the simple controls are views of the same θ", async ({ editor, page }) =>
   expect((await press("Brows", "End"))["expression.browInnerUp"]).toBeGreaterThan(0.5);
   expect(await press("White teeth", "End")).toEqual({ "teeth.whiteness": 1 });
   await editor.set({ "eye_rotation.horizontal": 3 });
-  const looking = await changesBy(editor, () => editor.button("Look at the camera").click());
-  expect(Math.abs(looking["eye_rotation.horizontal"])).toBeLessThan(1.5);
+  await editor.button("Look at the camera").click();
+  await editor.settle();
+  expect(Math.abs((await editor.get())["eye_rotation.horizontal"])).toBeLessThan(1.5);
   expect(factorsOf(await press("Exposure", "PageUp"))).toEqual(["picture"]);
 
   for (const section of ["Hair style", "Beard", "Eyebrows"]) await editor.button(section).click();

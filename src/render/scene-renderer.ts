@@ -109,9 +109,14 @@ export class SceneRenderer {
     return drawn;
   }
 
-  /** Only the generator's part of that. */
-  async drawFrames({ faces, photoId }: Scene): Promise<void> {
-    for (const face of faces) await this.faceRenderer(face).drawFrames(face.changed, photoId !== undefined);
+  /** Only the generator's part of that, so that mouths and eyes show as their sketches. */
+  async drawFrames({ faces, photoId }: Scene, skipCache = false): Promise<Drawn[]> {
+    const drawn: Drawn[] = [];
+    for (const face of faces) {
+      const frames = await this.faceRenderer(face).drawFrames(face.changed, photoId !== undefined, skipCache);
+      drawn.push({ frames, inpainted: {} });
+    }
+    return drawn;
   }
 
   guess({ faces, photoId }: Scene): Drawn[] {

@@ -10,6 +10,9 @@ import { alignment } from "../vision/align";
 import { type Scene, sourceTypeOf } from "./scene";
 import { type SceneRenderer, paintOnCpu } from "./scene-renderer";
 
+/** In a picture this small, a sketched mouth or eye cannot be told from a redrawn one. */
+const LARGEST_SKETCHED = 200;
+
 /** The upright square around the selected face before its edits; `room` is its side, in aligned frames. */
 export function headRect(renderer: SceneRenderer, scene: Scene, room: number): Rect {
   const { imageSize } = renderer.model.manifest;
@@ -28,7 +31,10 @@ export async function drawStill(
   height: number,
 ): Promise<OffscreenCanvasRenderingContext2D> {
   const scale = width / rect.width;
-  const composition = renderer.compose(scene, await renderer.draw(scene, true), { rect, scale });
+  const drawn = await (Math.max(width, height) > LARGEST_SKETCHED
+    ? renderer.draw(scene, true)
+    : renderer.drawFrames(scene, true));
+  const composition = renderer.compose(scene, drawn, { rect, scale });
   const bitmap = await createImageBitmap(imageDataOf(paintOnCpu(composition, scene.picture), composition.colorSpace));
   const covered = composition.crop.rect;
   const context = createContext(width, height);

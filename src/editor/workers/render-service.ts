@@ -98,7 +98,7 @@ export function createRenderService({ encode, connectGenerator }: RenderPlatform
     },
 
     /** Draws ahead for a slider that is about to move, so that its first preview has a direction. */
-    anticipate: (scene: Scene): Promise<void> => renderer.drawFrames(scene),
+    anticipate: async (scene: Scene): Promise<void> => void (await renderer.drawFrames(scene)),
 
     picture: (scene: Scene, view: View | undefined, checkpoint: Checkpoint): Promise<Picture> =>
       scheduler.enqueue("soon", checkpoint, async () =>

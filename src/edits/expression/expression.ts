@@ -44,10 +44,16 @@ export function movedSkin({ face }: Expression, skin: Field): Field {
 }
 
 /** Sets a `PART` layer's new pixels: `picture` where `hole` is, at `share` of its strength. */
-export function showPicture(part: Field, { face, sharpness }: Expression, picture: Field, hole: Float32Array, share = 1): Field {
+export function showPicture(
+  part: Field,
+  { face, sharpness }: Expression,
+  picture: Field,
+  hole: Float32Array,
+  share = 1,
+): Field {
   const { saturation, tint } = face.scene();
   const pixel = 1 / scaleOf(face.aligned.toPhoto);
-  // A redrawing that is finer than the photo or sharper, is softened instead.
+  // It is softened instead where the photo is coarser, or out of focus.
   const softness = mix(-SHARPENING, 1, Math.max(1 - sharpness, smoothstep(1, 2.2, pixel / picture.step)));
   const soft = blur(picture, Math.max(picture.step / 2, pixel / 2, DEFOCUS * (1 - sharpness)), 1).data;
   const colour = new Float32Array(3);

@@ -3,7 +3,6 @@ import { type Field, type Grid, createField, scalarField, valueAt } from "../../
 import { SKIN_POINTS } from "../../base/landmarks";
 import { mix, range, smoothstep, sum } from "../../base/maths";
 import { lazy } from "../../base/memo";
-import type { Mesh } from "../../base/mesh";
 import type { Theta } from "../../confignet/parameters";
 import { type SkinMesh, flowsBetween, withRings } from "../shared/skin-mesh";
 import { learntField } from "./learnt";
