@@ -18,6 +18,9 @@ const JAW_TRAVEL = 27;
 const OWN_TOP = { shadow: 1, continued: 2.6 };
 /** A mouth that widens by more than this share gets a whole new row of teeth. One that was wide open may widen more. */
 const MOST_GROWTH = { share: 1.115, fromGap: 6, perUnit: 0.02 };
+/** So does one whose lips part this much farther, beyond the `JAW_GAP` that each unit of the teeth's drop brings. */
+const MOST_UNCOVERED = 3;
+const JAW_GAP = 1.8;
 /** The share of the light that reaches teeth: in the corners, under the upper lip, and between lips that barely part. */
 const LIGHT = { corner: 0.03, underLip: 0.82, barelyParted: 0.3 };
 /** How much redder than the teeth the lower lip is, at least. */
@@ -44,9 +47,11 @@ export function drawInterior(
   const [{ origin, colours: palette }, before, after] = [mouth, edgesOf(from, INNER_LIPS), edgesOf(to, INNER_LIPS)];
   const growth = (after.right - after.left) / (before.right - before.left);
   const allowed = MOST_GROWTH.share + MOST_GROWTH.perUnit * Math.max(0, gapOf(from, INNER_LIPS) - MOST_GROWTH.fromGap);
-  const ownTeeth = mouth.ownTeeth * smoothstep(0.015, -0.015, growth - allowed);
   const drop = JAW_TRAVEL * theta["expression.jawOpen"];
   const jawMotion = Math.abs(drop - JAW_TRAVEL * face.start["expression.jawOpen"]);
+  const uncovered = gapOf(to, INNER_LIPS) - gapOf(from, INNER_LIPS) - JAW_GAP * jawMotion;
+  const ownTeeth =
+    mouth.ownTeeth * smoothstep(0.015, -0.015, growth - allowed) * smoothstep(0.3, -0.3, uncovered - MOST_UNCOVERED);
   // The photo's lower teeth serve for as long as the jaw and the lower lip stay.
   const lowered = smoothstep(0.5, 2, Math.max(jawMotion, after.bottom(origin[0]) - before.bottom(origin[0])));
   const [teeth, light] = [dentition(origin, mouth.axes, drop, palette), sideLight(expression)];
