@@ -1,3 +1,4 @@
+import { sortBy } from "es-toolkit";
 import { readFileSync } from "node:fs";
 import { difference, drive, expect, pixelsOf, test } from "./support/editor";
 
@@ -91,9 +92,9 @@ test("the address draws the same picture in a fresh browser, even with every sli
   page,
   browser,
 }) => {
-  await editor.set(
-    Object.fromEntries(Object.entries(await editor.get()).map(([id, value], i) => [id, value + 0.01 + (i % 7) / 211])),
-  );
+  // A move depends on its place in the list, so later parameters go last and leave the others' moves as they are.
+  const start = sortBy(Object.entries(await editor.get()), [([id]) => Number(/^(teeth|lipstick)\./.test(id))]);
+  await editor.set(Object.fromEntries(start.map(([id, value], i) => [id, value + 0.01 + (i % 7) / 211])));
   await expect(page).toHaveURL(await editor.call("link"));
   expect(page.url().length).toBeLessThan(1000);
   const receiver = drive(await browser.newPage());

@@ -23,7 +23,8 @@ _LEVELS = 80  # stored steps for a log gain of 1
 
 def _straightened(image: Tensor, outline: Points) -> Tensor:
     """Log RGB, less its mean."""
-    x, y = (cell_centres(torch.arange(_ROWS), torch.arange(_COLUMNS)) / _DENSITY + torch.tensor([_LEFT, _TOP])).unbind(-1)
+    cells = cell_centres(torch.arange(_ROWS), torch.arange(_COLUMNS))
+    x, y = (cells / _DENSITY + torch.tensor([_LEFT, _TOP])).unbind(-1)
     outer, inner, middle = (torch.tensor(point) for point in (outline[0], outline[8], outline[[4, 12]].mean(0)))
     along = inner - outer
     down = torch.stack((-along[1], along[0])) * along[0].sign() / _WIDTH
