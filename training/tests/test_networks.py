@@ -62,13 +62,13 @@ def test_what_the_editor_cannot_run_is_refused(network):
 
 
 def test_an_export_keeps_the_folders_other_networks(tmp_path):
-    write_tensors(tmp_path / "eyes.safetensors", prefixed("net", Inpainter(32, 64).state_dict()))
+    write_tensors(tmp_path / "eyes.safetensors", prefixed("net", Inpainter().state_dict()))
     write_tensors(tmp_path / "enlarger.safetensors", Enlarger(16, 16).state_dict())
     export_network("inpainter", tmp_path / "eyes.safetensors", tmp_path, "eyes")
     export_network("enlarger", tmp_path / "enlarger.safetensors", tmp_path)
     networks = read_networks(tmp_path)
     assert list(networks) == ["enlarger", "eyes"]
-    assert networks["eyes"]["input"] == {"height": 32, "width": 64, "channels": 4}
+    assert networks["eyes"]["input"] == {"height": 96, "width": 192, "channels": 4}
     assert (tmp_path / "eyes.bin").stat().st_size == networks["eyes"]["file"]["bytes"]
 
     with pytest.raises(InputError, match="does not hold the weights of the parser"):

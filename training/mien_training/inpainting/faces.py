@@ -48,7 +48,7 @@ def read_regions(faces: dict[Path, Points], box: tuple[int, int, int, int]) -> I
             scale = image.width / FRAME
             left, top, right, bottom = (round(side * scale) for side in box)
             part = image.convert("RGB").crop((left, top, right, bottom))
-            yield Region(part, points * scale - np.array([left, top]), image.width)
+            yield Region(part, points * scale - np.array([left, top], np.float32), image.width)
 
 
 def crop(
