@@ -1,11 +1,11 @@
 // Runs the edit modules on one face of a photo.
-import { isEqual, uniq } from "es-toolkit";
+import { uniq } from "es-toolkit";
 import type { Field } from "../base/field";
 import { memoizeWeakly } from "../base/memo";
 import { transformMesh } from "../base/geometry";
 import type { Mesh } from "../base/mesh";
 import { type Theta, isEmpty } from "../confignet/parameters";
-import type { Inpainted, Inpainting } from "./inpainting";
+import { type Inpainted, type Inpainting, LastParts } from "./inpainting";
 import { type Layers, behindCovers, emptyLayers } from "./layers";
 import type { Brushwork, GuideFrames } from "./module";
 import { MODULES } from "./modules";
@@ -22,14 +22,12 @@ export function createCompositor(face: PhotoFace) {
   const edits = MODULES.flatMap(({ inPhoto }) => inPhoto?.(face) ?? []);
   const shown = memoizeWeakly((part: Field) => behindCovers(part, face.covers()));
   // A drag of another control must not sketch these again.
-  const previews = new Map<string, { changed: Theta; parts: Field[] }>();
-  function preview({ name, changed, sketch }: Inpainting): Field[] {
-    const last = previews.get(name);
-    if (last && isEqual(last.changed, changed)) return last.parts;
-    const { picture, parts } = sketch(true);
-    const latest = { changed, parts: parts(picture) };
-    previews.set(name, latest);
-    return latest.parts;
+  const previews = new LastParts();
+  function preview(inpainting: Inpainting): Field[] {
+    const known = previews.find(inpainting);
+    if (known) return known;
+    const { picture, parts } = inpainting.sketch(true);
+    return previews.keep(inpainting, parts(picture));
   }
   return {
     missing: face.missing,

@@ -1,4 +1,5 @@
 // An inpainting is a small part of a face that a network redraws from a sketch, at the photo's resolution.
+import { isEqual } from "es-toolkit";
 import { type Field, type Grid, createField, gridOver } from "../base/field";
 import { blur } from "../base/filters";
 import type { Rect } from "../base/geometry";
@@ -30,6 +31,21 @@ export interface Inpainting {
 
 /** The finished `PART` layers of each inpainting, by its name. */
 export type Inpainted = Partial<Record<string, Field[]>>;
+
+/** The last `PART` layers of each inpainting, for as long as its changes stay the same. */
+export class LastParts {
+  private readonly byName = new Map<string, { changed: Theta; parts: Field[] }>();
+
+  find({ name, changed }: Inpainting): Field[] | undefined {
+    const last = this.byName.get(name);
+    return last && isEqual(last.changed, changed) ? last.parts : undefined;
+  }
+
+  keep({ name, changed }: Inpainting, parts: Field[]): Field[] {
+    this.byName.set(name, { changed, parts });
+    return parts;
+  }
+}
 
 /** Cells for each frame unit: of a preview, and the least at which the networks were trained. */
 const PREVIEW_DENSITY = 1.5;
